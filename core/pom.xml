@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.sparkcosmos</groupId>
+    <artifactId>spark-cosmos-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>spark-cosmos-core</artifactId>
+  <description>Keys, feed ranges, options, errors, the client interface and its Azure SDK adapter</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-cosmos</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-emulator</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
