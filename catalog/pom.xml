@@ -68,11 +68,61 @@
               <artifactSet>
                 <excludes>
                   <exclude>org.slf4j:*</exclude>
+                  <!-- Annotations that only compilers read. -->
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>org.jspecify:*</exclude>
                 </excludes>
               </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <!-- Relocation voids signatures, module descriptors and per-JDK variants of classes. -->
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <!-- These describe the unrelocated libraries, and would mislead a cluster's own copies. -->
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/*.properties</exclude>
+                    <exclude>META-INF/*.kotlin_module</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <!-- One copy of the Apache licence is added below; THIRD-PARTY.txt has the others. -->
+                    <exclude>META-INF/LICENSE*</exclude>
+                  </excludes>
+                </filter>
+                <!-- The jar of each platform repeats the same notices; those of Windows stay. -->
+                <filter>
+                  <artifact>io.netty:netty-tcnative-boringssl-static:jar:linux-*</artifact>
+                  <includes>
+                    <include>META-INF/native/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.netty:netty-tcnative-boringssl-static:jar:osx-*</artifact>
+                  <includes>
+                    <include>META-INF/native/**</include>
+                  </includes>
+                </filter>
+              </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Implementation-Title>spark-cosmos</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+                </transformer>
               </transformers>
+              <!-- Strings move too, so Spark's io.netty.* and reactor.* system properties do not reach our copies. -->
               <relocations>
                 <relocation>
                   <pattern>com.azure.</pattern>
@@ -113,6 +163,27 @@
                 <relocation>
                   <pattern>reactor.</pattern>
                   <shadedPattern>io.sparkcosmos.shaded.reactor.</shadedPattern>
+                </relocation>
+                <!-- A relocated Netty looks for its native libraries under its package prefix. -->
+                <relocation>
+                  <pattern>META-INF/native/libnetty</pattern>
+                  <shadedPattern>META-INF/native/libio_sparkcosmos_shaded_netty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>META-INF/native/netty</pattern>
+                  <shadedPattern>META-INF/native/io_sparkcosmos_shaded_netty</shadedPattern>
+                </relocation>
+                <!-- The SDK reads these by name, and another SDK on the class path has files of the same names. -->
+                <relocation>
+                  <pattern>query/queryadvisor/</pattern>
+                  <shadedPattern>io/sparkcosmos/shaded/query/queryadvisor/</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>azure-</pattern>
+                  <shadedPattern>spark-cosmos-azure-</shadedPattern>
+                  <includes>
+                    <include>azure-*properties</include>
+                  </includes>
                 </relocation>
               </relocations>
             </configuration>

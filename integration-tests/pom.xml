@@ -34,5 +34,52 @@
       <artifactId>spark-cosmos-emulator</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>${test.jvm.flags} ${spark.jvm.flags}</argLine>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- One JVM for all classes, so that they share one Spark and one emulator. -->
+          <forkCount>1</forkCount>
+          <reuseForks>true</reuseForks>
+          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <includes>
+            <include>**/*IT.java</include>
+          </includes>
+          <systemPropertyVariables>
+            <project.root>${maven.multiModuleProjectDirectory}</project.root>
+            <spark-line>${spark.line}</spark-line>
+            <bundle.jar>${maven.multiModuleProjectDirectory}/catalog/target/spark-cosmos_${scala.binary.version}-${project.version}.jar</bundle.jar>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
