@@ -1,0 +1,15 @@
+package io.sparkcosmos.core.client;
+
+import io.sparkcosmos.core.key.FeedRange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page of a query over the part {@code range} of one physical partition. After a split or
+ * merge, the same continuation resumes in each partition that now overlaps the range.
+ */
+public record PageRequest(
+    Query query,
+    PhysicalRange partition,
+    FeedRange range,
+    int pageSize,
+    @Nullable String continuation) {}

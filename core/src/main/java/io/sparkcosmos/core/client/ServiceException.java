@@ -1,0 +1,25 @@
+package io.sparkcosmos.core.client;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import java.time.Duration;
+
+/** A request that the service refused or never answered. */
+public final class ServiceException extends ConnectorException {
+  private final Status status;
+  private final Duration retryAfter;
+
+  public ServiceException(String message, Status status, Duration retryAfter) {
+    super(message);
+    this.status = status;
+    this.retryAfter = retryAfter;
+  }
+
+  public Status status() {
+    return status;
+  }
+
+  /** How long the service asked the client to wait; zero if it did not. */
+  public Duration retryAfter() {
+    return retryAfter;
+  }
+}

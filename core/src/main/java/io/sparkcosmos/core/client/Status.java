@@ -1,0 +1,43 @@
+package io.sparkcosmos.core.client;
+
+import java.io.Serializable;
+
+/** The service's answer to a request or to one operation of a batch. */
+public record Status(int code, int subStatus) implements Serializable {
+  public boolean isSuccess() {
+    return code >= 200 && code < 300;
+  }
+
+  /** The document or resource does not exist. A 404 with a substatus means something else. */
+  public boolean isNotFound() {
+    return code == 404 && subStatus == 0;
+  }
+
+  public boolean isThrottled() {
+    return code == 429;
+  }
+
+  /** The physical partition was split or merged, so the ranges must be read again. */
+  public boolean isRangeGone() {
+    return code == 410 && (subStatus == 1002 || subStatus == 1007 || subStatus == 1008);
+  }
+
+  /** The service turned the request away for now, without applying it. */
+  public boolean isDeferred() {
+    return isThrottled()
+        || code == 449
+        || code == 410
+        || (code == 404 && subStatus == 1002)
+        || (code == 403 && subStatus == 3);
+  }
+
+  /** No verdict arrived: a write may or may not have been applied. */
+  public boolean isInDoubt() {
+    return code == 0 || code == 408 || code >= 500;
+  }
+
+  @Override
+  public String toString() {
+    return subStatus == 0 ? Integer.toString(code) : code + "/" + subStatus;
+  }
+}

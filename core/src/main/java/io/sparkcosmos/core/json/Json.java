@@ -1,0 +1,26 @@
+package io.sparkcosmos.core.json;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.sparkcosmos.core.error.ConnectorException;
+
+/** Reads and writes JSON. */
+public final class Json {
+  /** Refuses text after the first value, which would otherwise be dropped in silence. */
+  public static final ObjectMapper MAPPER =
+      JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+
+  private Json() {}
+
+  /** Parses text that a user supplied; {@code subject} names it in the error. */
+  public static JsonNode parse(String text, String subject) {
+    try {
+      return MAPPER.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new ConnectorException(subject + " is not valid JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package io.sparkcosmos.core.option;
+
+/** Which container is meant, and where its declared columns are kept. */
+public final class CatalogOptions {
+  public static final Option<String> DATABASE =
+      Option.of("database", OptionType.TEXT, "The database, for `format(\"cosmos.oltp\")`.");
+
+  public static final Option<String> CONTAINER =
+      Option.of("container", OptionType.TEXT, "The container, for `format(\"cosmos.oltp\")`.");
+
+  public static final Option<String> METADATA_PATH =
+      Option.of(
+          "catalog.metadataPath",
+          OptionType.TEXT,
+          "The folder, on any Hadoop file system, that keeps declared columns. Without it,"
+              + " `_spark_cosmos` in Spark's warehouse directory.");
+
+  public static final Option<Integer> CACHE_SECONDS =
+      Option.of(
+          "catalog.cacheSeconds",
+          OptionType.integer(0, Integer.MAX_VALUE),
+          "300",
+          "How long a container's definition and throughput are remembered.");
+
+  private CatalogOptions() {}
+}

@@ -1,0 +1,42 @@
+package io.sparkcosmos.core.option;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Tuning options of Microsoft's connector that cannot change a result and mean nothing here. */
+public final class NeedlessOptions {
+  public static final Set<String> NAMES =
+      prefixed(
+          "clientTelemetry.enabled",
+          "clientTelemetry.endpoint",
+          "diagnostics",
+          "diagnostics.sampling.intervalInSeconds",
+          "diagnostics.sampling.maxCount",
+          "diagnostics.thresholds.latency.nonPointOperationInMs",
+          "diagnostics.thresholds.latency.pointOperationInMs",
+          "diagnostics.thresholds.requestCharge",
+          "disableTcpConnectionEndpointRediscovery",
+          "enforceNativeTransport",
+          "metadata.feedRange.refreshIntervalInSeconds",
+          "metrics.intervalInSeconds",
+          "metrics.slf4j.enabled",
+          "proactiveConnectionInitialization",
+          "proactiveConnectionInitializationDurationInSeconds",
+          "read.prefetchBufferSize",
+          "userAgent.format",
+          "write.bulk.initialBatchSize",
+          "write.bulk.maxConcurrentCosmosPartitions",
+          "write.bulk.minTargetBatchSize",
+          "write.flush.intervalInSeconds",
+          "write.point.maxConcurrency");
+
+  private NeedlessOptions() {}
+
+  private static Set<String> prefixed(String... names) {
+    Set<String> prefixed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Arrays.stream(names).forEach(name -> prefixed.add(Option.PREFIX + name));
+    return Collections.unmodifiableSet(prefixed);
+  }
+}

@@ -1,0 +1,82 @@
+package io.sparkcosmos.core.option;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every option, by topic. An option is known once it is a constant of a class listed here. */
+public final class OptionCatalog {
+  private static final Logger LOG = LoggerFactory.getLogger(OptionCatalog.class);
+
+  /** A section of the manual. */
+  public record Topic(String title, List<Option<?>> options) {}
+
+  public static final List<Topic> TOPICS =
+      List.of(
+          new Topic("Connection", declaredIn(ConnectionOptions.class)),
+          new Topic("Catalog", declaredIn(CatalogOptions.class)),
+          new Topic("Reading", declaredIn(ReadOptions.class)),
+          new Topic("Schema inference", declaredIn(InferenceOptions.class)),
+          new Topic("Values", declaredIn(ValueOptions.class)),
+          new Topic("Writing", declaredIn(WriteOptions.class)));
+
+  private static final Map<String, Option<?>> BY_NAME = byName();
+  private static final Set<String> LOGGED = ConcurrentHashMap.newKeySet();
+
+  private OptionCatalog() {}
+
+  /** The options that a class declares as constants, in their order. */
+  public static List<Option<?>> declaredIn(Class<?> holder) {
+    List<Option<?>> options = new ArrayList<>();
+    for (Field field : holder.getFields()) {
+      try {
+        if (field.get(null) instanceof Option<?> option) {
+          options.add(option);
+        }
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(field.toString(), e);
+      }
+    }
+    return List.copyOf(options);
+  }
+
+  /** The option of that name; empty for one that is needless here, an error for an unknown one. */
+  static Optional<Option<?>> lookUp(String name) {
+    Option<?> option = BY_NAME.get(name);
+    if (option != null) {
+      return Optional.of(option);
+    }
+    if (!NeedlessOptions.NAMES.contains(name)) {
+      throw new ConnectorException(
+          "Unknown option "
+              + name
+              + ". Did you mean "
+              + Names.nearest(name, BY_NAME.keySet())
+              + "?");
+    }
+    if (LOGGED.add(name.toLowerCase(Locale.ROOT))) {
+      LOG.info("{} tunes Microsoft's connector and has no effect here.", name);
+    }
+    return Optional.empty();
+  }
+
+  private static Map<String, Option<?>> byName() {
+    Map<String, Option<?>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Topic topic : TOPICS) {
+      for (Option<?> option : topic.options()) {
+        byName.put(option.name(), option);
+        option.aliases().forEach(alias -> byName.put(alias, option));
+      }
+    }
+    return byName;
+  }
+}

@@ -1,0 +1,41 @@
+package io.sparkcosmos.core.option;
+
+import io.sparkcosmos.core.key.FeedRange;
+import java.util.List;
+
+/** What a scan reads, and how it is cut into tasks. */
+public final class ReadOptions {
+  /** How a scan is cut into tasks. */
+  public enum Partitioning {
+    DEFAULT,
+    RESTRICTIVE,
+    AGGRESSIVE,
+    CUSTOM
+  }
+
+  public static final Option<Integer> PAGE_SIZE =
+      Option.of(
+          "read.maxItemCount", OptionType.POSITIVE, "1000", "The most documents in one page.");
+
+  public static final Option<Partitioning> PARTITIONING =
+      Option.of(
+          "read.partitioning.strategy",
+          OptionType.choice(Partitioning.class),
+          "Default",
+          "`Default` and `Restrictive` plan one task per physical partition. `Aggressive` cuts"
+              + " partitions so that every core has work, and `Custom` into `targetedCount` tasks.");
+
+  public static final Option<Integer> TARGETED_COUNT =
+      Option.of(
+          "partitioning.targetedCount",
+          OptionType.integer(1, 100_000),
+          "How many tasks the `Custom` strategy plans; never fewer than one per physical partition.");
+
+  public static final Option<List<FeedRange>> FEED_RANGE_FILTER =
+      Option.of(
+          "partitioning.feedRangeFilter",
+          OptionType.list("feed ranges", FeedRange::parse),
+          "Reads only the documents in these ranges.");
+
+  private ReadOptions() {}
+}
