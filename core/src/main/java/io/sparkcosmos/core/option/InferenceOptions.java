@@ -9,5 +9,33 @@ public final class InferenceOptions {
           "true",
           "If false, a table without declared columns has only `_rawBody`, `id` and `_ts`.");
 
+  public static final Option<Integer> SAMPLING_SIZE =
+      Option.of(
+          "read.inferSchema.samplingSize",
+          OptionType.POSITIVE,
+          "1000",
+          "How many documents are sampled. Every physical partition gives at least one.");
+
+  public static final Option<Boolean> INCLUDE_SYSTEM_PROPERTIES =
+      Option.of(
+          "read.inferSchema.includeSystemProperties",
+          OptionType.BOOLEAN,
+          "false",
+          "Makes columns of `_attachments`, `_etag`, `_rid`, `_self` and `_ts`.");
+
+  public static final Option<Boolean> INCLUDE_TIMESTAMP =
+      Option.of(
+          "read.inferSchema.includeTimestamp",
+          OptionType.BOOLEAN,
+          "false",
+          "Makes a column of `_ts`.");
+
+  public static final Option<Boolean> FORCE_NULLABLE =
+      Option.of(
+          "read.inferSchema.forceNullableProperties",
+          OptionType.BOOLEAN,
+          "true",
+          "If false, a property with a value in every sampled document is NOT NULL.");
+
   private InferenceOptions() {}
 }
