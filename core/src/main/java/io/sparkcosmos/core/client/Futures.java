@@ -1,0 +1,57 @@
+package io.sparkcosmos.core.client;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Waits for the replies of a {@link ContainerClient}. */
+public final class Futures {
+  /** A backstop: every request has a shorter deadline of its own. */
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+  private Futures() {}
+
+  /**
+   * The future's value, or its failure as it was raised. An interrupt cancels the request, stays
+   * set on the thread, and is reported as a {@link ConnectorException}.
+   */
+  public static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.get(LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      Throwable cause = unwrap(e);
+      if (cause instanceof Error error) {
+        throw error;
+      }
+      throw cause instanceof RuntimeException unchecked
+          ? unchecked
+          : new ConnectorException("A request to Cosmos DB failed: " + cause, cause);
+    } catch (TimeoutException e) {
+      future.cancel(true);
+      throw new ServiceException(
+          "Cosmos DB did not answer within " + LONGEST_WAIT.toMinutes() + " minutes.",
+          new Status(408, 0),
+          Duration.ZERO);
+    } catch (InterruptedException e) {
+      future.cancel(true);
+      throw interrupted(e);
+    }
+  }
+
+  /** The failure itself, without the wrappers that futures put around it. */
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    boolean isWrapper =
+        failure instanceof CompletionException || failure instanceof ExecutionException;
+    return isWrapper && cause != null ? unwrap(cause) : failure;
+  }
+
+  static ConnectorException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new ConnectorException("Interrupted while waiting for Cosmos DB.", cause);
+  }
+}

@@ -1,0 +1,21 @@
+package io.sparkcosmos.core.client;
+
+/** A container's physical partitions, waited for, with bounded retries. */
+public final class Ranges {
+  private Ranges() {}
+
+  /** As last seen; only the first call in a JVM makes a request. */
+  public static RangeMap of(ContainerClient client) {
+    return Retries.read(() -> Futures.await(client.ranges()));
+  }
+
+  /** As they are now, whatever was seen before. */
+  public static RangeMap current(ContainerClient client) {
+    return refreshed(client, of(client));
+  }
+
+  /** Newer than {@code stale}, though perhaps with the same ranges. */
+  public static RangeMap refreshed(ContainerClient client, RangeMap stale) {
+    return Retries.read(() -> Futures.await(client.refreshRanges(stale)));
+  }
+}
