@@ -15,13 +15,15 @@ final class KeyHashes {
   /** Version 1 keeps this many UTF-16 units of a string, and then this many bytes. */
   static final int V1_STRING_LENGTH = 100;
 
+  static final int V2_DIGITS = 32;
+
   private static final byte NUMBER = 5;
   private static final byte STRING = 8;
 
   private KeyHashes() {}
 
   static String v2(List<KeyValue> levels) {
-    StringBuilder hex = new StringBuilder(32 * levels.size());
+    StringBuilder hex = new StringBuilder(V2_DIGITS * levels.size());
     for (KeyValue level : levels) {
       long[] hash = MurmurHash3.hash128x64(hashInput(level, (byte) 0xFF));
       hex.append(HEX.toHexDigits(hash[1] & (-1L >>> 2))).append(HEX.toHexDigits(hash[0]));
@@ -60,6 +62,17 @@ final class KeyHashes {
       HEX.toHexDigits(hex, (byte) (rest == 0 ? group : group | 1));
     } while (rest != 0);
     return hex.toString();
+  }
+
+  /** The hash that a version 1 effective key starts with: the inverse of {@link #v1Number}. */
+  static long v1HashOf(String effectiveKey) {
+    long bits = HexFormat.fromHexDigitsToLong(effectiveKey, 2, 4) << 56;
+    long group = 1;
+    for (int at = 4, shift = 49; (group & 1) == 1; at += 2, shift -= 7) {
+      group = HexFormat.fromHexDigitsToLong(effectiveKey, at, at + 2);
+      bits |= (group >>> 1) << shift;
+    }
+    return (long) Double.longBitsToDouble(bits & Long.MAX_VALUE);
   }
 
   private static void appendV1String(StringBuilder hex, byte[] utf8) {

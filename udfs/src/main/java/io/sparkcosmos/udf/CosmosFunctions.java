@@ -1,0 +1,79 @@
+package io.sparkcosmos.udf;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.expressions.V2ExpressionUtils;
+import org.apache.spark.sql.connector.catalog.functions.BoundFunction;
+import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import scala.Tuple3;
+
+/** The functions, for a catalog to list and for an extension to register. */
+public final class CosmosFunctions {
+  private static final List<KeyFunction> IN_CATALOG =
+      List.of(KeyFunction.FEED_RANGE, KeyFunction.EFFECTIVE_KEY, KeyFunction.FEED_BUCKET);
+
+  private CosmosFunctions() {}
+
+  public static List<String> names() {
+    return IN_CATALOG.stream().map(KeyFunction::sqlName).toList();
+  }
+
+  /** The function with this name, in any letter case. */
+  public static Optional<UnboundFunction> find(String name) {
+    return IN_CATALOG.stream()
+        .filter(function -> function.sqlName().equalsIgnoreCase(name))
+        .findFirst()
+        .map(UnboundKeyFunction::new);
+  }
+
+  /** Makes every function callable by its bare name. */
+  public static void inject(SparkSessionExtensions extensions) {
+    for (KeyFunction function : KeyFunction.values()) {
+      extensions.injectFunction(
+          new Tuple3<>(
+              new FunctionIdentifier(function.sqlName()),
+              manual(function),
+              // The type of the arguments is left unnamed: Scala 2.12 and 2.13 differ in it.
+              arguments ->
+                  V2ExpressionUtils.resolveScalarFunction(bind(function, arguments), arguments)));
+    }
+  }
+
+  private static ExpressionInfo manual(KeyFunction function) {
+    String owner = CosmosFunctions.class.getName();
+    return new ExpressionInfo(
+        owner, null, function.sqlName(), function.usage(), "", "", "", "", "", "", "java_udf");
+  }
+
+  private static ScalarFunction<?> bind(
+      KeyFunction function, scala.collection.Seq<Expression> arguments) {
+    return function.bind(
+        IntStream.range(0, arguments.size()).mapToObj(i -> arguments.apply(i).dataType()).toList());
+  }
+
+  private record UnboundKeyFunction(KeyFunction function) implements UnboundFunction {
+    @Override
+    public String name() {
+      return function.sqlName();
+    }
+
+    @Override
+    public String description() {
+      return function.usage();
+    }
+
+    @Override
+    public BoundFunction bind(StructType arguments) {
+      return function.bind(Arrays.stream(arguments.fields()).map(StructField::dataType).toList());
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.sparkcosmos.udf;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyValue;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Spark's values, internal or external, into the key values that a write would store. */
+final class KeyValues {
+  private static final long LARGEST_EXACT_INTEGER = 1L << 53;
+
+  private KeyValues() {}
+
+  static boolean isKeyType(DataType type) {
+    return type instanceof StringType
+        || type instanceof NumericType
+        || type instanceof BooleanType
+        || type instanceof NullType
+        || (type instanceof StructType struct && struct.isEmpty());
+  }
+
+  static String notAKey(String type) {
+    return "a partition key is a string, number, boolean, NULL or struct() for an absent value, not "
+        + type
+        + "; convert it to the text or number that the documents hold";
+  }
+
+  static KeyValue of(@Nullable Object value) {
+    if (value == null) {
+      return KeyValue.Constant.NULL;
+    } else if (value instanceof UTF8String || value instanceof String) {
+      return new KeyValue.Text(value.toString());
+    } else if (value instanceof Number number) {
+      return new KeyValue.Numeric(stored(number));
+    } else if (value instanceof Decimal decimal) {
+      return new KeyValue.Numeric(stored(decimal.toJavaBigDecimal()));
+    } else if (value instanceof Boolean flag) {
+      return flag ? KeyValue.Constant.TRUE : KeyValue.Constant.FALSE;
+    } else if (isEmptyStruct(value)) {
+      return KeyValue.Constant.ABSENT;
+    }
+    throw new ConnectorException(
+        "Cannot hash this value: " + notAKey(value.getClass().getName()) + ".");
+  }
+
+  /** As in Microsoft's connector, a hierarchical key comes as the text of a JSON array. */
+  static PartitionKey orJsonArray(KeyDefinition definition, PartitionKey key) {
+    return definition.hashing() == KeyDefinition.Hashing.HIERARCHICAL
+            && key.levels().size() == 1
+            && key.levels().get(0) instanceof KeyValue.Text text
+            && text.value().stripLeading().startsWith("[")
+        ? ofJsonArray(text.value())
+        : key;
+  }
+
+  static PartitionKey ofJsonArray(@Nullable String text) {
+    JsonNode array = Json.parse(String.valueOf(text), "The partition key");
+    if (!array.isArray()) {
+      throw notAnArrayOfLevels(text);
+    }
+    List<KeyValue> levels = new ArrayList<>();
+    for (JsonNode level : array) {
+      if (level.isArray() || !level.isEmpty()) {
+        throw notAnArrayOfLevels(text);
+      }
+      levels.add(level.isNumber() ? of(level.numberValue()) : KeyValue.of(level));
+    }
+    return new PartitionKey(levels);
+  }
+
+  private static ConnectorException notAnArrayOfLevels(@Nullable String text) {
+    return new ConnectorException(
+        text
+            + " is not a partition key. Write a JSON array with a string, number, boolean, null or"
+            + " {} for each level, such as [\"acme\",7].");
+  }
+
+  private static boolean isEmptyStruct(Object value) {
+    return (value instanceof InternalRow internal && internal.numFields() == 0)
+        || (value instanceof Row row && row.length() == 0);
+  }
+
+  private static double stored(Number number) {
+    double nearest =
+        number instanceof Float single
+            ? Double.parseDouble(NumberOutput.toString(single.floatValue(), true))
+            : number.doubleValue();
+    if (!Double.isFinite(nearest) || !survives(number, nearest)) {
+      throw new ConnectorException(
+          "The number "
+              + number
+              + " cannot be a partition key: Cosmos DB keeps numbers as finite doubles, and none"
+              + " equals it. If the documents hold it as text, cast it to STRING.");
+    }
+    return nearest;
+  }
+
+  private static boolean survives(Number number, double nearest) {
+    if (number instanceof Long whole) {
+      return -LARGEST_EXACT_INTEGER <= whole && whole <= LARGEST_EXACT_INTEGER;
+    }
+    if (number instanceof BigDecimal decimal) {
+      return new BigDecimal(NumberOutput.toString(nearest, true)).compareTo(decimal) == 0;
+    }
+    return !(number instanceof BigInteger whole) || survives(new BigDecimal(whole), nearest);
+  }
+}
