@@ -1,0 +1,151 @@
+package io.sparkcosmos.emulator.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/**
+ * A parsed and compiled query, which threads may share. Results share nodes with the documents and
+ * parameters, so callers must not change them.
+ */
+public final class Query {
+  private final Select select;
+  private final Pipeline pipeline;
+  private final int slotCount;
+  private final List<List<String>> orderByPaths;
+
+  private Query(Select select, CrossTypeEquality reading) {
+    ExpressionCompiler compiler = new ExpressionCompiler(reading);
+    this.select = select;
+    pipeline = Pipeline.of(select, compiler);
+    slotCount = compiler.slotCount();
+    orderByPaths =
+        select.orderBy().stream().map(ordering -> documentPath(select, ordering.clause())).toList();
+  }
+
+  /**
+   * Compiles a query.
+   *
+   * @param parameters values by name, the {@code @} included; a missing node is undefined
+   * @throws QueryException if the query is wrong or uses something that is not implemented
+   */
+  public static Query parse(
+      String text, Map<String, JsonNode> parameters, CrossTypeEquality reading) {
+    return new Query(Syntax.parse(text, parameters, SqlParser::statement), reading);
+  }
+
+  /** Compiles the filter of a conditional patch: {@code from c where ...}, without parameters. */
+  public static Predicate<ObjectNode> parseCondition(
+      String fromWhereText, CrossTypeEquality reading) {
+    Query query = new Query(Syntax.parse(fromWhereText, Map.of(), SqlParser::condition), reading);
+    return document -> !query.apply(document).isEmpty();
+  }
+
+  /**
+   * Whether results follow document by document: there is a FROM, and no ORDER BY, aggregate, GROUP
+   * BY or DISTINCT.
+   */
+  public boolean isStreaming() {
+    return pipeline.isStreaming();
+  }
+
+  /** What a streaming query gives for one document, before OFFSET, TOP and LIMIT. */
+  public List<JsonNode> apply(ObjectNode document) {
+    if (!isStreaming()) {
+      throw new IllegalStateException("This query needs all its documents at once: call applyAll.");
+    }
+    JsonNode[] row = new JsonNode[slotCount];
+    row[ExpressionCompiler.DOCUMENT_SLOT] = document;
+    return pipeline.run(row);
+  }
+
+  public long offset() {
+    return Objects.requireNonNullElse(select.offset(), 0L);
+  }
+
+  /** The count of TOP or LIMIT. */
+  public OptionalLong limit() {
+    Long limit = select.limit();
+    return limit == null ? OptionalLong.empty() : OptionalLong.of(limit);
+  }
+
+  /**
+   * The whole result, with offset and limit applied. Give the documents in order of {@code _rid}.
+   */
+  public List<JsonNode> applyAll(Iterator<ObjectNode> documents) {
+    JsonNode[] row = new JsonNode[slotCount];
+    List<JsonNode> results =
+        select.sources().isEmpty()
+            ? pipeline.run(row)
+            : pipeline.run(
+                row,
+                scan ->
+                    documents.forEachRemaining(
+                        document -> {
+                          row[ExpressionCompiler.DOCUMENT_SLOT] = document;
+                          scan.run();
+                        }));
+    return results.stream().skip(offset()).limit(limit().orElse(Long.MAX_VALUE)).toList();
+  }
+
+  public boolean returnsWholeDocuments() {
+    return select.documentAlias().map(Expr.Name::new).filter(select.value()::equals).isPresent();
+  }
+
+  public boolean hasFilter() {
+    return select.where() != null;
+  }
+
+  /** The document paths of ORDER BY, each as its segments. */
+  public List<List<String>> orderByPaths() {
+    return orderByPaths;
+  }
+
+  /**
+   * The keys, or prefixes of hierarchical keys, outside which no document can match; empty if the
+   * query does not narrow them. No candidate repeats or extends another. A missing node stands for
+   * an absent property.
+   */
+  public Optional<List<List<JsonNode>>> keyCandidates(List<List<String>> keyPaths) {
+    Clause where = select.where();
+    return where == null
+        ? Optional.empty()
+        : select
+            .documentAlias()
+            .flatMap(alias -> new KeyCandidates(alias, keyPaths).of(where.expr()));
+  }
+
+  /**
+   * The {@code queryInfo} of the query plan, which tells a client how to merge partitions.
+   *
+   * @throws QueryException if the emulator does not plan queries of this shape
+   */
+  public ObjectNode queryInfo() {
+    return new QueryInfo(select, pipeline.isGrouped()).toJson();
+  }
+
+  private static List<String> documentPath(Select select, Clause clause) {
+    return select
+        .documentAlias()
+        .flatMap(alias -> Expr.path(clause.expr(), alias))
+        .filter(
+            path ->
+                !path.isEmpty()
+                    && path.stream().allMatch(segment -> segment.isTextual() || segment.isInt()))
+        .orElseThrow(
+            () ->
+                new QueryException(
+                    "The ORDER BY item "
+                        + clause.text()
+                        + " could not be mapped to a document path."))
+        .stream()
+        .map(JsonNode::asText)
+        .toList();
+  }
+}
