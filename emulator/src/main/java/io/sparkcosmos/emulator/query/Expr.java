@@ -2,6 +2,8 @@ package io.sparkcosmos.emulator.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +70,19 @@ sealed interface Expr {
     return constants(elements)
         .<Expr>map(values -> new Constant(Values.array(values)))
         .orElseGet(() -> new ArrayOf(elements));
+  }
+
+  static Expr object(Map<String, Expr> members) {
+    ObjectNode object = JsonNodeFactory.instance.objectNode();
+    for (Map.Entry<String, Expr> member : members.entrySet()) {
+      if (!(member.getValue() instanceof Constant constant)) {
+        return new ObjectOf(members);
+      }
+      if (!constant.value().isMissingNode()) {
+        object.set(member.getKey(), constant.value());
+      }
+    }
+    return new Constant(object);
   }
 
   static Expr allOf(List<Expr> terms) {
