@@ -2,5 +2,66 @@ package io.sparkcosmos.core.option;
 
 /** How rows are written. */
 public final class WriteOptions {
+  /** What a row does to its document. */
+  public enum Strategy {
+    ITEM_OVERWRITE
+  }
+
+  public static final Option<Strategy> STRATEGY =
+      Option.of(
+          "write.strategy",
+          OptionType.choice(Strategy.class),
+          "ItemOverwrite",
+          "`ItemOverwrite` creates each row's document, or replaces the whole of it.");
+
+  public static final Option<Boolean> BULK =
+      Option.of(
+          "write.bulk.enabled",
+          OptionType.BOOLEAN,
+          "true",
+          "Whether rows share requests. With `false` each row is a request of its own.");
+
+  public static final Option<Integer> BATCH_SIZE =
+      Option.of(
+          "write.bulk.maxBatchSize",
+          OptionType.integer(1, 100),
+          "100",
+          "The most rows in one request.");
+
+  public static final Option<Integer> PAYLOAD_BYTES =
+      Option.of(
+          "write.bulk.targetedPayloadSizeInBytes",
+          OptionType.POSITIVE,
+          "220201",
+          "The size up to which a request is filled, 2 MB at most. A larger row travels alone.");
+
+  public static final Option<Integer> PENDING_OPERATIONS =
+      Option.of(
+          "write.bulk.maxPendingOperations",
+          OptionType.POSITIVE,
+          "10688",
+          "The most rows that a task holds unsent or unanswered. It also stops at 16 MB.");
+
+  public static final Option<Integer> MAX_ATTEMPTS =
+      Option.of(
+          "write.maxRetryCount",
+          OptionType.integer(0, Integer.MAX_VALUE),
+          "10",
+          "How often a row is tried, counting the first attempt but no throttled one.");
+
+  public static final Option<Integer> SILENCE_SECONDS =
+      Option.of(
+          "write.flush.noProgress.maxIntervalInSeconds",
+          OptionType.POSITIVE,
+          "180",
+          "How long a task waits while none of its requests is answered.");
+
+  public static final Option<Integer> STANDSTILL_SECONDS =
+      Option.of(
+          "write.flush.noProgress.maxRetryIntervalInSeconds",
+          OptionType.POSITIVE,
+          "2700",
+          "How long a task goes on retrying, throttled or not, while no row gets written.");
+
   private WriteOptions() {}
 }

@@ -1,0 +1,73 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.client.Futures;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+
+/** The requests in flight. Their replies arrive on any thread, and are handled on the engine's. */
+final class Requests {
+  private final Environment environment;
+  private final Queue<Runnable> replies = new ConcurrentLinkedQueue<>();
+  private final Map<Long, CompletableFuture<?>> writes = new HashMap<>();
+  private long sent;
+
+  Requests(Environment environment) {
+    this.environment = environment;
+  }
+
+  <T> void awaitWrite(
+      CompletableFuture<T> request, Consumer<T> onReply, Consumer<Throwable> onFailure) {
+    long number = sent++;
+    writes.put(number, request);
+    await(
+        request,
+        reply -> {
+          writes.remove(number);
+          onReply.accept(reply);
+        },
+        failure -> {
+          writes.remove(number);
+          onFailure.accept(failure);
+        });
+  }
+
+  /** Other tasks may share a request for metadata, so it is never cancelled. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to the queue.
+  <T> void await(CompletableFuture<T> request, Consumer<T> onReply, Consumer<Throwable> onFailure) {
+    request.whenComplete(
+        (reply, failure) -> {
+          replies.add(
+              failure == null
+                  ? () -> onReply.accept(reply)
+                  : () -> onFailure.accept(Futures.unwrap(failure)));
+          environment.wake();
+        });
+  }
+
+  /** Runs the handlers of the replies that have arrived, and says whether there were any. */
+  boolean handleReplies() {
+    boolean any = false;
+    for (Runnable reply = replies.poll(); reply != null; reply = replies.poll()) {
+      reply.run();
+      any = true;
+    }
+    return any;
+  }
+
+  long writesSent() {
+    return sent;
+  }
+
+  int writesInFlight() {
+    return writes.size();
+  }
+
+  void cancelWrites() {
+    writes.values().forEach(request -> request.cancel(true));
+    writes.clear();
+  }
+}

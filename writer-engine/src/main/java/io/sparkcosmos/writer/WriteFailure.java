@@ -1,0 +1,42 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.error.RejectedRowException;
+
+/** A write that stopped early. Its message says why, and how much it left behind. */
+public final class WriteFailure extends ConnectorException {
+  private final boolean badRow;
+  private final long rowsWritten;
+  private final long rowsInDoubt;
+
+  WriteFailure(ConnectorException reason, long rowsWritten, long rowsInDoubt) {
+    super(reason.getMessage() + " " + aftermath(rowsWritten, rowsInDoubt));
+    // Not the cause: tools that show only the root cause would drop the counts.
+    addSuppressed(reason);
+    this.badRow = reason instanceof RejectedRowException;
+    this.rowsWritten = rowsWritten;
+    this.rowsInDoubt = rowsInDoubt;
+  }
+
+  /** The input is at fault, so that another attempt would fail in the same way. */
+  public boolean isBadRow() {
+    return badRow;
+  }
+
+  public long rowsWritten() {
+    return rowsWritten;
+  }
+
+  /** Rows that were sent and may or may not have been applied. */
+  public long rowsInDoubt() {
+    return rowsInDoubt;
+  }
+
+  private static String aftermath(long written, long inDoubt) {
+    return "This task had already written "
+        + written
+        + (written == 1 ? " row" : " rows")
+        + (inDoubt == 0 ? "" : ", with the outcome unknown for " + inDoubt + " more")
+        + "; other tasks and earlier attempts may have written more. Nothing is rolled back.";
+  }
+}
