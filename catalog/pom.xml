@@ -117,6 +117,9 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
                 </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/LICENSE</resource>
                   <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
@@ -147,6 +150,18 @@
                 <relocation>
                   <pattern>io.netty.</pattern>
                   <shadedPattern>io.sparkcosmos.shaded.io.netty.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.codec.</pattern>
+                  <shadedPattern>io.sparkcosmos.shaded.org.apache.commons.codec.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3.</pattern>
+                  <shadedPattern>io.sparkcosmos.shaded.org.apache.commons.lang3.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text.</pattern>
+                  <shadedPattern>io.sparkcosmos.shaded.org.apache.commons.text.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.HdrHistogram.</pattern>
