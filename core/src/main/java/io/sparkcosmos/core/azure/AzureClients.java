@@ -1,15 +1,45 @@
 package io.sparkcosmos.core.azure;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.option.Options;
+import java.util.concurrent.CompletableFuture;
+import reactor.core.scheduler.Schedulers;
 
 /** The JVM's clients, one for each account. */
 public final class AzureClients {
+  private static final int MOST_ACCOUNTS = 32;
+
+  /** Eviction closes nothing, as a task may be using the client: it closes once unreachable. */
+  private static final Cache<Connection, CompletableFuture<AccountClient>> CLIENTS =
+      Caffeine.newBuilder().maximumSize(MOST_ACCOUNTS).executor(Runnable::run).build();
+
   private AzureClients() {}
 
-  /** The client for the account that the connection options name. */
-  @SuppressWarnings("DoNotCallSuggester")
+  /**
+   * The client for the account that the connection options name. The first call signs in; callers
+   * that arrive meanwhile share its outcome, and a failure is forgotten.
+   */
   public static AccountClient of(Options options) {
-    throw new UnsupportedOperationException("The Azure adapter is not built yet.");
+    Connection connection = Connection.of(options);
+    CompletableFuture<AccountClient> client = CLIENTS.get(connection, AzureClients::start);
+    return Futures.await(
+        client
+            .whenComplete(
+                (started, failure) -> {
+                  if (failure != null) {
+                    CLIENTS.asMap().remove(connection, client);
+                  }
+                })
+            .copy());
+  }
+
+  /** On a thread of its own, so that cancelling one task does not fail the others that wait. */
+  private static CompletableFuture<AccountClient> start(Connection connection) {
+    return CompletableFuture.supplyAsync(
+        () -> new AzureAccount(SdkTransport.open(connection)),
+        Schedulers.boundedElastic()::schedule);
   }
 }

@@ -7,8 +7,10 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The documents of one container. Each call is one request: the caller owns retries, so that it
  * knows what may have been applied. A request without a usable reply completes with a {@link
- * ServiceException}; one to a container that was dropped or recreated, with a plain {@link
- * ConnectorException}, as no retry can help. Safe for use by many threads.
+ * ServiceException}; one to a container that was dropped or recreated, with a {@link
+ * ContainerGoneException}. Every request has a deadline, and cancelling its future abandons it.
+ * Futures complete on the client's own threads, which must not be blocked. Safe for use by many
+ * threads.
  */
 public interface ContainerClient {
   ContainerRef container();
@@ -22,7 +24,10 @@ public interface ContainerClient {
   /** Never fetches a query plan, so ORDER BY, TOP and aggregates apply to this range alone. */
   CompletableFuture<Page> query(PageRequest request);
 
-  /** A point read. A missing document is a result with status 404. */
+  /**
+   * A point read. A missing document is a result with status 404; an id unfit for a path, such as
+   * one with a slash, is refused.
+   */
   CompletableFuture<OperationResult> read(String id, PartitionKey key);
 
   /** Applies operations on one key together or not at all; after a failure the rest have 424. */

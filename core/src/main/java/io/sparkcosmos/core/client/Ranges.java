@@ -6,7 +6,7 @@ public final class Ranges {
 
   /** As last seen; only the first call in a JVM makes a request. */
   public static RangeMap of(ContainerClient client) {
-    return Retries.read(() -> Futures.await(client.ranges()));
+    return Retries.readMetadata(() -> Futures.await(client.ranges()));
   }
 
   /** As they are now, whatever was seen before. */
@@ -16,6 +16,6 @@ public final class Ranges {
 
   /** Newer than {@code stale}, though perhaps with the same ranges. */
   public static RangeMap refreshed(ContainerClient client, RangeMap stale) {
-    return Retries.read(() -> Futures.await(client.refreshRanges(stale)));
+    return Retries.readMetadata(() -> Futures.await(client.refreshRanges(stale)));
   }
 }

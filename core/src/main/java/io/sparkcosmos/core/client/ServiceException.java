@@ -22,4 +22,9 @@ public final class ServiceException extends ConnectorException {
   public Duration retryAfter() {
     return retryAfter;
   }
+
+  /** The same failure, with one more sentence. */
+  ServiceException adding(String sentence) {
+    return new ServiceException(getMessage() + " " + sentence, status, retryAfter);
+  }
 }

@@ -1,0 +1,159 @@
+package io.sparkcosmos.core.azure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.core.azure.Request.Resource;
+import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Offer;
+import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.key.KeyDefinition;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An account's catalog. Definitions pass through as JSON, so no member is ever lost. */
+final class AzureAccount implements AccountClient {
+  private static final int MOST_CONTAINERS = 10_000;
+  private static final Status PARENT_MISSING = new Status(404, 1003);
+
+  private final SdkTransport transport;
+  private final Metadata metadata;
+  private final Cache<ContainerRef, ContainerClient> containers =
+      Caffeine.newBuilder().maximumSize(MOST_CONTAINERS).executor(Runnable::run).build();
+
+  AzureAccount(SdkTransport transport) {
+    this.transport = transport;
+    this.metadata = new Metadata(transport);
+  }
+
+  static boolean isMissing(Status status) {
+    return status.isNotFound() || status.equals(PARENT_MISSING);
+  }
+
+  @Override
+  public List<String> listDatabases() {
+    Request request = Request.of(Verb.LIST, Resource.DATABASE, Links.DATABASES);
+    return metadata.all("list the databases", request, "Databases").stream()
+        .map(database -> database.path("id").asText())
+        .toList();
+  }
+
+  @Override
+  public boolean databaseExists(String database) {
+    return metadata
+        .find("look up the database " + database, Resource.DATABASE, Links.database(database))
+        .isPresent();
+  }
+
+  @Override
+  public void createDatabase(String database, @Nullable Throughput throughput) {
+    String unused = Links.database(database); // What cannot be addressed could not be dropped.
+    Request request =
+        Request.of(Verb.CREATE, Resource.DATABASE, Links.DATABASES)
+            .withBody(Json.MAPPER.createObjectNode().put("id", database));
+    metadata.call("create the database " + database, Offers.provisioning(request, throughput));
+  }
+
+  @Override
+  public void dropDatabase(String database) {
+    metadata.call(
+        "drop the database " + database,
+        Request.of(Verb.DELETE, Resource.DATABASE, Links.database(database)));
+  }
+
+  @Override
+  public List<ContainerInfo> listContainers(String database) {
+    Request request = Request.of(Verb.LIST, Resource.CONTAINER, Links.containers(database));
+    return metadata
+        .all("list the containers of " + database, request, "DocumentCollections")
+        .stream()
+        .map(definition -> info(database, definition))
+        .toList();
+  }
+
+  @Override
+  public Optional<ContainerInfo> readContainer(ContainerName name) {
+    return metadata
+        .find("look up the container " + name, Resource.CONTAINER, Links.container(name))
+        .map(definition -> info(name.database(), definition));
+  }
+
+  @Override
+  public ContainerInfo createContainer(
+      ContainerName name, ObjectNode definition, @Nullable Throughput throughput) {
+    String unused = Links.container(name);
+    Request request =
+        Request.of(Verb.CREATE, Resource.CONTAINER, Links.containers(name.database()))
+            .withBody(definition.deepCopy().put("id", name.container()));
+    Reply reply =
+        metadata.call("create the container " + name, Offers.provisioning(request, throughput));
+    return info(name.database(), reply.body());
+  }
+
+  @Override
+  public ContainerInfo replaceContainer(ContainerName name, ObjectNode definition) {
+    Request request =
+        Request.of(Verb.REPLACE, Resource.CONTAINER, Links.container(name))
+            .withBody(definition.deepCopy().put("id", name.container()))
+            .with(Headers.IF_MATCH, definition.path("_etag").textValue());
+    return info(name.database(), metadata.call("change the container " + name, request).body());
+  }
+
+  @Override
+  public void dropContainer(ContainerName name) {
+    metadata.call(
+        "drop the container " + name,
+        Request.of(Verb.DELETE, Resource.CONTAINER, Links.container(name)));
+  }
+
+  private static ContainerInfo info(String database, JsonNode definition) {
+    ContainerRef ref =
+        new ContainerRef(
+            new ContainerName(database, definition.path("id").asText()),
+            definition.path("_rid").asText(),
+            KeyDefinition.fromJson(definition.path("partitionKey")));
+    return new ContainerInfo(ref, (ObjectNode) definition);
+  }
+
+  @Override
+  public Optional<Offer> readOffer(String database) {
+    return offers(database).read();
+  }
+
+  @Override
+  public Optional<Offer> readOffer(ContainerName name) {
+    return offers(name).read();
+  }
+
+  @Override
+  public void replaceThroughput(String database, Throughput throughput) {
+    offers(database).replace(throughput);
+  }
+
+  @Override
+  public void replaceThroughput(ContainerName name, Throughput throughput) {
+    offers(name).replace(throughput);
+  }
+
+  private Offers offers(String database) {
+    return new Offers(metadata, Resource.DATABASE, Links.database(database), database);
+  }
+
+  private Offers offers(ContainerName name) {
+    return new Offers(metadata, Resource.CONTAINER, Links.container(name), name.toString());
+  }
+
+  @Override
+  public ContainerClient container(ContainerRef container) {
+    return containers.get(container, ref -> new AzureContainer(transport, ref));
+  }
+}

@@ -1,0 +1,207 @@
+package io.sparkcosmos.core.azure;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.azure.Request.Resource;
+import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.ContainerGoneException;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.client.Page;
+import io.sparkcosmos.core.client.PageRequest;
+import io.sparkcosmos.core.client.PhysicalRange;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
+/** The documents of one incarnation of a container. */
+final class AzureContainer implements ContainerClient {
+  /** The service's way to say that a name now stands for another container. */
+  private static final Status STALE_NAME = new Status(410, 1000);
+
+  private static final Status OTHER_CONTAINER = new Status(400, 1024);
+
+  private final SdkTransport transport;
+  private final ContainerRef container;
+  private final String documents;
+  private final RangeCache ranges;
+
+  AzureContainer(SdkTransport transport, ContainerRef container) {
+    this.transport = transport;
+    this.container = container;
+    this.documents = Links.documents(container.name());
+    this.ranges = new RangeCache(this::loadRanges);
+  }
+
+  @Override
+  public ContainerRef container() {
+    return container;
+  }
+
+  @Override
+  public CompletableFuture<RangeMap> ranges() {
+    return ranges.otherThan(null).toFuture();
+  }
+
+  @Override
+  public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
+    return ranges.otherThan(stale).toFuture();
+  }
+
+  private Mono<RangeMap> loadRanges(boolean refresh) {
+    String action = "list the partitions of " + container.name();
+    return transport
+        .ranges(container, refresh)
+        .onErrorResume(
+            failure ->
+                checked(Failures.reply(failure, true, Request.METADATA_READ_DEADLINE), false)
+                    .flatMap(reply -> Mono.error(Failures.of(action, reply))));
+  }
+
+  @Override
+  public CompletableFuture<Page> query(PageRequest page) {
+    return call(
+        () -> pageRequest(page),
+        reply ->
+            new Page(
+                reply.items("Documents", "query " + container.name()),
+                reply.header(Headers.CONTINUATION),
+                reply.charge(),
+                reply.bytes()));
+  }
+
+  private Request pageRequest(PageRequest page) {
+    FeedRange whole = page.partition().range();
+    if (!whole.intersect(page.range()).equals(Optional.of(page.range()))) {
+      throw new IllegalArgumentException(page.range() + " is not within " + page.partition());
+    }
+    Request request =
+        request(Verb.QUERY, documents)
+            .withQuery(page.query())
+            .with(Headers.RANGE_ID, page.partition().id())
+            .with(Headers.PAGE_SIZE, Integer.toString(page.pageSize()))
+            .with(Headers.CONTINUATION, page.continuation());
+    return page.range().equals(whole)
+        ? request
+        : request
+            .with(Headers.KEY_TYPE, "EffectivePartitionKeyRange")
+            .with(Headers.START_KEY, page.range().min())
+            .with(Headers.END_KEY, page.range().max());
+  }
+
+  @Override
+  public CompletableFuture<OperationResult> read(String id, PartitionKey key) {
+    return call(
+        () -> withKey(request(Verb.READ, Links.document(documents, id)), key), this::readResult);
+  }
+
+  private OperationResult readResult(Reply reply) {
+    if (reply.status().isNotFound()) {
+      return new OperationResult(reply.status(), reply.charge(), Duration.ZERO, null, null, null);
+    }
+    String action = "read from " + container.name();
+    if (!(reply.orThrow(action).body() instanceof ObjectNode document)) {
+      throw Failures.of(action, Reply.unreadable(true, reply.headers(), "it has no document"));
+    }
+    return new OperationResult(
+        reply.status(), reply.charge(), Duration.ZERO, reply.header(Headers.ETAG), document, null);
+  }
+
+  @Override
+  public CompletableFuture<BatchResult> transact(PartitionKey key, List<Operation> operations) {
+    return call(
+        () -> {
+          if (!operations.stream().allMatch(operation -> operation.key().equals(key))) {
+            throw new IllegalArgumentException("A transaction on " + key + " holds another key");
+          }
+          return withKey(batch(operations, true), key);
+        },
+        reply -> Batches.unpack(reply, operations, "write to " + container.name()));
+  }
+
+  @Override
+  public CompletableFuture<BatchResult> bulk(PhysicalRange partition, List<Operation> operations) {
+    return call(
+        () -> batch(operations, false).with(Headers.RANGE_ID, partition.id()),
+        reply -> Batches.unpack(reply, operations, "write to " + container.name()));
+  }
+
+  private Request batch(List<Operation> operations, boolean atomic) {
+    return request(Verb.BATCH, documents)
+        .withBody(Batches.pack(operations, !atomic))
+        .with(Headers.IS_BATCH, "true")
+        .with(Headers.BATCH_ATOMIC, Boolean.toString(atomic))
+        .with(Headers.BATCH_CONTINUES, Boolean.toString(!atomic))
+        .with(Headers.PREFER, Batches.hasRead(operations) ? null : "return=minimal");
+  }
+
+  private Request withKey(Request request, PartitionKey key) {
+    if (key.levels().size() != container.key().paths().size()) {
+      throw new ConnectorException(
+          "%s is not a whole partition key of %s, whose paths are %s."
+              .formatted(key, container.name(), container.key().paths()));
+    }
+    return request.with(Headers.PARTITION_KEY, WireJson.key(new StringBuilder(), key).toString());
+  }
+
+  private Request request(Verb verb, String path) {
+    String id = container.resourceId();
+    return new Request(verb, Resource.DOCUMENT, path, Map.of(Headers.CONTAINER_ID, id), null, id);
+  }
+
+  /** The SDK needs the ranges for its session tokens, so they are always loaded first. */
+  private <T> CompletableFuture<T> call(Supplier<Request> build, Function<Reply, T> interpret) {
+    return Mono.fromSupplier(build)
+        .flatMap(
+            request ->
+                ranges
+                    .otherThan(null)
+                    .flatMap(known -> transport.send(request))
+                    .flatMap(reply -> checked(reply, request.verb() == Verb.READ)))
+        .map(interpret)
+        .toFuture();
+  }
+
+  /** Fails if the reply hints that the container is gone and a look at it confirms that. */
+  private Mono<Reply> checked(Reply reply, boolean isPointRead) {
+    if (!hintsContainerGone(reply, isPointRead)) {
+      return Mono.just(reply);
+    }
+    return transport
+        .send(Request.of(Verb.READ, Resource.CONTAINER, Links.container(container.name())))
+        .map(
+            current -> {
+              String id = current.body().path("_rid").asText();
+              boolean replaced = current.status().isSuccess() && !id.equals(container.resourceId());
+              if (replaced || AzureAccount.isMissing(current.status())) {
+                throw new ContainerGoneException(container.name());
+              }
+              // Nothing was applied, and some cache is behind: a later attempt will do better.
+              return Reply.failed(STALE_NAME, reply.headers(), Failures.message(reply.body()));
+            });
+  }
+
+  private static boolean hintsContainerGone(Reply reply, boolean isPointRead) {
+    Status status = reply.status();
+    if (status.code() != 404) {
+      return status.equals(STALE_NAME) || status.equals(OTHER_CONTAINER);
+    }
+    // Only a 404 from a partition, which names a charge, is about a document.
+    boolean aboutDocument =
+        reply.body().isArray()
+            || (isPointRead && status.isNotFound() && reply.header(Headers.CHARGE) != null);
+    return !aboutDocument && !status.isDeferred();
+  }
+}

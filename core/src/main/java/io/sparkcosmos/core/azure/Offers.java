@@ -1,0 +1,98 @@
+package io.sparkcosmos.core.azure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.core.azure.Request.Resource;
+import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.client.Offer;
+import io.sparkcosmos.core.client.Query;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The throughput of one database or container, its owner. */
+record Offers(Metadata metadata, Resource ownerType, String ownerPath, String ownerName) {
+  private static final String MANUAL = "offerThroughput";
+  private static final String AUTOSCALE = "offerAutopilotSettings";
+  private static final String MAXIMUM = "maxThroughput";
+
+  /** Asks for throughput in a request that creates its owner. */
+  static Request provisioning(Request create, @Nullable Throughput throughput) {
+    if (throughput == null) {
+      return create;
+    }
+    int units = throughput.requestUnits();
+    return throughput.autoscale()
+        ? create.with(
+            Headers.AUTOSCALE, Json.MAPPER.createObjectNode().put(MAXIMUM, units).toString())
+        : create.with(Headers.THROUGHPUT, Integer.toString(units));
+  }
+
+  Optional<Offer> read() {
+    return find("read the throughput of " + ownerName).map(Offers::parse);
+  }
+
+  void replace(Throughput throughput) {
+    String action = "change the throughput of " + ownerName;
+    JsonNode offer =
+        find(action)
+            .orElseThrow(
+                () ->
+                    new ConnectorException(
+                        "Cannot "
+                            + action
+                            + ": it has none of its own, and can get some only when it is"
+                            + " created."));
+    if (parse(offer).throughput().autoscale() != throughput.autoscale()) {
+      throw new ConnectorException(
+          "Cannot "
+              + action
+              + " between manual and autoscale from here. Switch it in the Azure portal or CLI,"
+              + " then set the figure.");
+    }
+    JsonNode content = offer.path("content");
+    if (throughput.autoscale()) {
+      ((ObjectNode) content.path(AUTOSCALE)).put(MAXIMUM, throughput.requestUnits());
+    } else {
+      ((ObjectNode) content).put(MANUAL, throughput.requestUnits());
+    }
+    String path = Links.OFFERS + "/" + offer.path("_rid").asText();
+    metadata.call(action, Request.of(Verb.REPLACE, Resource.OFFER, path).withBody(offer));
+  }
+
+  private Optional<JsonNode> find(String action) {
+    JsonNode owner = metadata.call(action, Request.of(Verb.READ, ownerType, ownerPath)).body();
+    Query query =
+        new Query(
+            "SELECT * FROM c WHERE c.offerResourceId = @id",
+            Map.of("@id", TextNode.valueOf(owner.path("_rid").asText())));
+    Request request = Request.of(Verb.QUERY, Resource.OFFER, Links.OFFERS).withQuery(query);
+    try {
+      return metadata.all(action, request, "Offers").stream().findFirst();
+    } catch (ServiceException e) {
+      // A serverless account has no offers, and says so only in words.
+      String words = String.valueOf(e.getMessage()).substring(action.length());
+      if (e.status().code() == 400 && words.toLowerCase(Locale.ROOT).contains("serverless")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static Offer parse(JsonNode offer) {
+    JsonNode content = offer.path("content");
+    int maximum = content.path(AUTOSCALE).path(MAXIMUM).asInt();
+    int current = content.path(MANUAL).asInt(maximum / 10);
+    return new Offer(
+        maximum > 0 ? new Throughput(maximum, true) : new Throughput(current, false),
+        current,
+        Instant.ofEpochSecond(offer.path("_ts").asLong()));
+  }
+}

@@ -1,0 +1,34 @@
+package io.sparkcosmos.core.azure;
+
+import io.sparkcosmos.core.client.RangeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** What one JVM knows of a container's partitions. Callers who ask at once share one request. */
+final class RangeCache {
+  private final Function<Boolean, Mono<RangeMap>> loader;
+  private volatile @Nullable RangeMap known;
+  private @Nullable CompletableFuture<RangeMap> loading;
+
+  /** The loader is told whether a map was seen before, and so must be asked for anew. */
+  RangeCache(Function<Boolean, Mono<RangeMap>> loader) {
+    this.loader = loader;
+  }
+
+  /** The known map, unless there is none or it equals {@code stale}. */
+  Mono<RangeMap> otherThan(@Nullable RangeMap stale) {
+    RangeMap map = known;
+    return map != null && !map.equals(stale)
+        ? Mono.just(map)
+        : Mono.fromFuture(load(), /* suppressCancel= */ true);
+  }
+
+  private synchronized CompletableFuture<RangeMap> load() {
+    if (loading == null || loading.isDone()) {
+      loading = loader.apply(known != null).doOnNext(map -> known = map).toFuture();
+    }
+    return loading;
+  }
+}

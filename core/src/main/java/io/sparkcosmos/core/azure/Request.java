@@ -1,0 +1,94 @@
+package io.sparkcosmos.core.azure;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.Query;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request in the service's own terms, free of SDK types.
+ *
+ * @param path not yet percent-encoded; {@link Links} makes it
+ * @param containerId the resource id of the container that a request for documents is tied to
+ */
+@SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
+record Request(
+    Verb verb,
+    Resource resource,
+    String path,
+    Map<String, String> headers,
+    byte @Nullable [] body,
+    @Nullable String containerId) {
+  /** Short enough that a silent endpoint is reported within half a minute. */
+  static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
+
+  private static final Duration DEADLINE = Duration.ofSeconds(60);
+
+  enum Verb {
+    READ,
+    LIST,
+    QUERY,
+    CREATE,
+    REPLACE,
+    DELETE,
+    BATCH
+  }
+
+  enum Resource {
+    DATABASE,
+    CONTAINER,
+    OFFER,
+    DOCUMENT
+  }
+
+  static Request of(Verb verb, Resource resource, String path) {
+    return new Request(verb, resource, path, Map.of(), null, null);
+  }
+
+  Request with(String header, @Nullable String value) {
+    if (value == null) {
+      return this;
+    }
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(header, value);
+    return new Request(verb, resource, path, more, body, containerId);
+  }
+
+  Request withBody(byte[] content) {
+    return new Request(verb, resource, path, headers, content, containerId);
+  }
+
+  Request withBody(JsonNode content) {
+    try {
+      return withBody(Json.MAPPER.writeValueAsBytes(content));
+    } catch (JsonProcessingException e) {
+      throw new ConnectorException("Cannot write the request as JSON: " + e.getMessage(), e);
+    }
+  }
+
+  Request withQuery(Query query) {
+    ObjectNode json = Json.MAPPER.createObjectNode().put("query", query.text());
+    ArrayNode parameters = json.putArray("parameters");
+    query
+        .parameters()
+        .forEach((name, value) -> parameters.addObject().put("name", name).set("value", value));
+    return withBody(json)
+        .with(Headers.IS_QUERY, "true")
+        .with(Headers.CONTENT_TYPE, "application/query+json");
+  }
+
+  boolean isRead() {
+    return verb == Verb.READ || verb == Verb.LIST || verb == Verb.QUERY;
+  }
+
+  Duration deadline() {
+    return isRead() && resource != Resource.DOCUMENT ? METADATA_READ_DEADLINE : DEADLINE;
+  }
+}

@@ -1,0 +1,41 @@
+package io.sparkcosmos.core.azure;
+
+import io.sparkcosmos.core.key.KeyValue;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.HexFormat;
+
+/** JSON in printable ASCII alone, which is safe in a header and one byte to the character. */
+final class WireJson {
+  private WireJson() {}
+
+  static StringBuilder quote(StringBuilder out, CharSequence text) {
+    out.append('"');
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '"' || c == '\\') {
+        out.append('\\').append(c);
+      } else if (c < ' ' || c > '~') {
+        out.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        out.append(c);
+      }
+    }
+    return out.append('"');
+  }
+
+  static StringBuilder key(StringBuilder out, PartitionKey key) {
+    out.append('[');
+    for (int i = 0; i < key.levels().size(); i++) {
+      KeyValue level = key.levels().get(i);
+      if (i > 0) {
+        out.append(',');
+      }
+      if (level instanceof KeyValue.Text text) {
+        quote(out, text.value());
+      } else {
+        out.append(level == KeyValue.Constant.ABSENT ? "{}" : level.toJson().asText());
+      }
+    }
+    return out.append(']');
+  }
+}
