@@ -1,0 +1,156 @@
+package io.sparkcosmos.catalog.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+
+/** Dates and times as ISO 8601 text. Every spelling that is read starts with yyyy-MM-dd. */
+final class IsoText {
+  static final long MICROS_PER_SECOND = 1_000_000;
+  static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
+  static final int DATE_LENGTH = 10;
+  static final int LOCAL_LENGTH = 26;
+  static final int INSTANT_LENGTH = 27;
+
+  private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final int MAX_OFFSET_SECONDS = 18 * 3600;
+
+  private final byte[] digits = "0000-00-00T00:00:00.000000Z".getBytes(UTF_8);
+  private String text = "";
+  private int at;
+  private boolean valid;
+  private long day;
+  private long microOfDay;
+  private long offsetSeconds;
+
+  /** Other years would need a sign or a fifth digit, and so break the order of the texts. */
+  static boolean canFormat(long epochDay) {
+    return epochDay >= FIRST_DAY && epochDay <= LAST_DAY;
+  }
+
+  /** An instant's text, of which the shorter forms are prefixes. Valid until the next call. */
+  byte[] format(long epochDay, long micros) {
+    LocalDate date = LocalDate.ofEpochDay(epochDay);
+    int seconds = (int) (micros / MICROS_PER_SECOND);
+    put(0, 4, date.getYear());
+    put(5, 2, date.getMonthValue());
+    put(8, 2, date.getDayOfMonth());
+    put(11, 2, seconds / 3600);
+    put(14, 2, seconds / 60 % 60);
+    put(17, 2, seconds % 60);
+    put(20, 6, (int) (micros % MICROS_PER_SECOND));
+    return digits;
+  }
+
+  private void put(int start, int width, int value) {
+    for (int i = start + width - 1, rest = value; i >= start; i--, rest /= 10) {
+      digits[i] = (byte) ('0' + rest % 10);
+    }
+  }
+
+  /** Returns whether the text is a date; if so, the three methods below give its value. */
+  boolean parse(String input) {
+    text = input;
+    at = 0;
+    valid = true;
+    int year = number(4, 9999);
+    valid &= take('-');
+    int month = number(2, 12);
+    valid &= take('-');
+    int dayOfMonth = number(2, 31);
+    if (!valid || month == 0 || dayOfMonth == 0) {
+      return false;
+    }
+    if (dayOfMonth > Month.of(month).length(Year.isLeap(year))) {
+      return false;
+    }
+    day = LocalDate.of(year, month, dayOfMonth).toEpochDay();
+    microOfDay = take('T') || take('t') || take(' ') ? time() : 0;
+    offsetSeconds = at < text.length() ? offset() : 0;
+    return valid && at == text.length();
+  }
+
+  /** The date as written. */
+  int epochDay() {
+    return (int) day;
+  }
+
+  /** The date and time as written. */
+  long localMicros() {
+    return day * MICROS_PER_DAY + microOfDay;
+  }
+
+  long instantMicros() {
+    return localMicros() - offsetSeconds * MICROS_PER_SECOND;
+  }
+
+  private long time() {
+    long seconds = number(2, 24) * 3600L;
+    long micros = 0;
+    if (take(':') || atDigit()) {
+      seconds += number(2, 59) * 60L;
+      if (take(':') || atDigit()) {
+        // Spark has no leap second; java.time too reads it as the one before.
+        seconds += Math.min(number(2, 60), 59);
+        micros = take('.') || take(',') ? fraction() : 0;
+      }
+    }
+    micros += seconds * MICROS_PER_SECOND;
+    valid &= micros <= MICROS_PER_DAY;
+    return micros;
+  }
+
+  private long fraction() {
+    valid &= atDigit();
+    long micros = 0;
+    for (long weight = MICROS_PER_SECOND / 10; atDigit(); weight /= 10) {
+      micros += (text.charAt(at++) - '0') * weight;
+    }
+    return micros;
+  }
+
+  private long offset() {
+    take(' ');
+    long seconds = 0;
+    if (text.startsWith("UTC", at)) {
+      at += 3;
+    } else if (!take('Z') && !take('z')) {
+      boolean west = take('-');
+      valid &= west || take('+');
+      seconds = number(2, 18) * 3600L;
+      for (int unit = 60; unit > 0 && (take(':') || atDigit()); unit /= 60) {
+        seconds += (long) number(2, 59) * unit;
+      }
+      valid &= seconds <= MAX_OFFSET_SECONDS;
+      seconds = west ? -seconds : seconds;
+    }
+    if (take('[')) { // A region, as in +01:00[Europe/Oslo], adds nothing to the offset.
+      valid &= text.indexOf(']', at) == text.length() - 1;
+      at = text.length();
+    }
+    return seconds;
+  }
+
+  private int number(int width, int max) {
+    int value = 0;
+    for (int i = 0; i < width; i++) {
+      valid &= atDigit();
+      value = valid ? value * 10 + text.charAt(at++) - '0' : 0;
+    }
+    valid &= value <= max;
+    return value;
+  }
+
+  private boolean atDigit() {
+    return at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9';
+  }
+
+  private boolean take(char expected) {
+    boolean found = at < text.length() && text.charAt(at) == expected;
+    at += found ? 1 : 0;
+    return found;
+  }
+}

@@ -1,0 +1,47 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import io.sparkcosmos.core.json.Json;
+import java.io.UncheckedIOException;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** JSON values as the text that STRING columns and messages show. */
+final class JsonText {
+  private static final int BRIEF_LENGTH = 100;
+  private static final ObjectWriter WRITER =
+      Json.MAPPER.writer().with(StreamWriteFeature.USE_FAST_DOUBLE_WRITER);
+
+  private JsonText() {}
+
+  static UTF8String read(JsonNode node) {
+    return UTF8String.fromString(node.isTextual() ? node.textValue() : of(node));
+  }
+
+  private static String of(JsonNode node) {
+    if (node.isInt() || node.isLong()) {
+      return node.asText();
+    }
+    try {
+      return Numbers.isFinite(node)
+          ? Numbers.text(Numbers.value(node))
+          : WRITER.writeValueAsString(node);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Enough of a value to recognise it by, without putting a document in a log. */
+  static String brief(JsonNode node) {
+    if (node.isContainerNode()) {
+      return node.isArray() ? "an array" : "an object";
+    }
+    return node.isMissingNode() ? "absent" : brief(node.toString());
+  }
+
+  static String brief(String text) {
+    return text.length() > BRIEF_LENGTH ? text.substring(0, BRIEF_LENGTH) + "..." : text;
+  }
+}

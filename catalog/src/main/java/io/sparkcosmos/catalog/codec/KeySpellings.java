@@ -1,0 +1,82 @@
+package io.sparkcosmos.catalog.codec;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition.Hashing;
+import io.sparkcosmos.core.key.KeyValue;
+import io.sparkcosmos.core.key.KeyValue.Constant;
+import io.sparkcosmos.core.option.ValueOptions;
+import io.sparkcosmos.core.option.ValueOptions.Conversion;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegralType;
+import org.jspecify.annotations.Nullable;
+
+/** The reading rules backwards: which stored key values read as a given value. */
+public final class KeySpellings {
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,400}(\\.\\d+)?(E[+-]\\d{1,3})?");
+  private static final int V1_HASHED_CHARS = 100;
+
+  private KeySpellings() {}
+
+  /**
+   * Every key value that a document could have and still read as this Catalyst value. Empty where
+   * they cannot be listed, as for dates, so that nothing may be pruned.
+   */
+  public static Optional<List<KeyValue>> of(
+      Target target, List<String> path, DataType type, @Nullable Object catalystValue) {
+    if (catalystValue == null) {
+      boolean relaxed = target.options().get(ValueOptions.CONVERSION) == Conversion.RELAXED;
+      return relaxed && !Place.isText(type)
+          ? Optional.empty()
+          : Optional.of(List.of(Constant.NULL, Constant.ABSENT));
+    } else if (type.equals(DataTypes.StringType)) { // Under a collation, other texts are equal too.
+      return ofText(target, path, catalystValue.toString());
+    } else if (catalystValue instanceof Boolean flag) {
+      return Optional.of(List.of(flag ? Constant.TRUE : Constant.FALSE));
+    } else if (catalystValue instanceof Decimal decimal) {
+      return Optional.of(ofNumber(decimal.toJavaBigDecimal().doubleValue()));
+    } else if (type instanceof IntegralType || type instanceof DoubleType) {
+      return Optional.of(ofNumber(((Number) catalystValue).doubleValue()));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<List<KeyValue>> ofText(Target target, List<String> path, String text) {
+    if (target.container().key().hashing() == Hashing.V1
+        && text.length() > V1_HASHED_CHARS
+        && Character.isHighSurrogate(text.charAt(V1_HASHED_CHARS - 1))) {
+      return Optional.empty(); // The SDKs disagree on the hash of half a character.
+    }
+    List<KeyValue> values = new ArrayList<>(List.of(new KeyValue.Text(text)));
+    if (path.equals(List.of(PropertyNames.ID))) {
+      return Optional.of(values);
+    }
+    if (text.equals("true") || text.equals("false")) {
+      values.add(text.equals("true") ? Constant.TRUE : Constant.FALSE);
+    } else if (text.startsWith("{") || text.startsWith("[")) {
+      values.add(Constant.ABSENT); // The service keys an object or array as absent.
+    } else if (NUMBER.matcher(text).matches()) {
+      BigDecimal number = new BigDecimal(text);
+      if (Numbers.text(number).equals(text) && Double.isFinite(number.doubleValue())) {
+        values.addAll(ofNumber(number.doubleValue()));
+      }
+    }
+    return Optional.of(values);
+  }
+
+  private static List<KeyValue> ofNumber(double value) {
+    if (!Double.isFinite(value)) {
+      return List.of(new KeyValue.Text(Double.toString(value)));
+    }
+    return value == 0
+        ? List.of(new KeyValue.Numeric(0.0), new KeyValue.Numeric(-0.0))
+        : List.of(new KeyValue.Numeric(value));
+  }
+}

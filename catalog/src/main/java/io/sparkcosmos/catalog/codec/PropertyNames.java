@@ -1,0 +1,87 @@
+package io.sparkcosmos.catalog.codec;
+
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Which JSON property a column stands for. Spark ignores letter case and Cosmos DB does not, so a
+ * column is the property of exactly its name, with two exceptions. Names that the service or the
+ * key fix, such as {@code id}, may be declared in any case. And {@code Qty~case2} is {@code Qty},
+ * which lets it stand beside {@code qty}.
+ */
+public final class PropertyNames {
+  public static final String ID = "id";
+  public static final String RAW_BODY = "_rawBody";
+  public static final String ORIGIN_RAW_BODY = "_origin_rawBody";
+  public static final String ETAG = "_etag";
+  public static final String TIMESTAMP = "_ts";
+
+  /** The top-level properties that the service writes itself. */
+  public static final Set<String> SERVICE_OWNED =
+      Set.of("_attachments", ETAG, "_rid", "_self", TIMESTAMP);
+
+  /** Starts the ids of the writer's own documents, which are not rows. */
+  public static final String MARKER_PREFIX = "__tbw:";
+
+  private static final Pattern TWIN = Pattern.compile("(.*)~case[0-9]+", Pattern.DOTALL);
+
+  private PropertyNames() {}
+
+  /** The property of a field of {@code struct}, which is stored at the path {@code parent}. */
+  public static String of(
+      KeyDefinition key, List<String> parent, StructType struct, String column) {
+    Matcher twin = TWIN.matcher(column);
+    if (twin.matches()) {
+      return twin.group(1);
+    }
+    List<String> fixed = fixedNames(key, parent);
+    if (fixed.contains(column)) {
+      return column;
+    }
+    return fixed.stream()
+        .filter(name -> name.equalsIgnoreCase(column) && struct.getFieldIndex(name).isEmpty())
+        .findFirst()
+        .orElse(column);
+  }
+
+  /** The name for a property's column when its own name is taken; {@code number} starts at 2. */
+  public static String twin(String property, int number) {
+    return property + "~case" + number;
+  }
+
+  /** Whether a column of this name, at the path {@code parent}, would mean something else. */
+  public static boolean needsTwin(KeyDefinition key, List<String> parent, String property) {
+    return isBody(property) || !of(key, parent, new StructType(), property).equals(property);
+  }
+
+  /** The names in the object at {@code parent} that are key values, or lead to some. */
+  public static List<String> keyNames(KeyDefinition key, List<String> parent) {
+    return key.paths().stream()
+        .map(KeyPath::segments)
+        .filter(path -> path.size() > parent.size())
+        .filter(path -> path.subList(0, parent.size()).equals(parent))
+        .map(path -> path.get(parent.size()))
+        .distinct()
+        .toList();
+  }
+
+  static boolean isBody(String column) {
+    return column.equalsIgnoreCase(RAW_BODY) || column.equalsIgnoreCase(ORIGIN_RAW_BODY);
+  }
+
+  private static List<String> fixedNames(KeyDefinition key, List<String> parent) {
+    List<String> names = new ArrayList<>();
+    if (parent.isEmpty()) {
+      names.add(ID);
+      names.addAll(SERVICE_OWNED);
+    }
+    names.addAll(keyNames(key, parent));
+    return names;
+  }
+}

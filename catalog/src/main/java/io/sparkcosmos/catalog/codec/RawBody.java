@@ -1,0 +1,139 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.NullType;
+
+/** Copies a column of JSON text into a document, token by token, under the checks for any row. */
+final class RawBody {
+  private static final JsonFactory STRICT =
+      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+  private static final ObjectReader ONE_VALUE =
+      Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final String ORIGIN = "_origin";
+  private static final Set<String> VERSIONS = Set.of("_etag", "_ts", "_origin_etag", "_origin_ts");
+
+  private final Place place;
+  private final int ordinal;
+  private final Spans spans;
+  private final TextWriter text;
+  private final boolean isDocument;
+  private final boolean keepsOrigin;
+
+  RawBody(Place place, int ordinal, Spans spans) {
+    if (!Place.isText(place.type()) && !(place.type() instanceof NullType)) {
+      throw new ConnectorException(
+          place + " is " + place.type().sql() + ", but must be a STRING of JSON. Use to_json.");
+    }
+    this.place = place;
+    this.ordinal = ordinal;
+    this.spans = spans;
+    text = new TextWriter(place);
+    isDocument = place.properties().size() == 1;
+    keepsOrigin = place.isNamed(PropertyNames.ORIGIN_RAW_BODY);
+  }
+
+  boolean isIn(InternalRow row) {
+    return !row.isNullAt(ordinal);
+  }
+
+  void write(InternalRow row, JsonGenerator out) throws IOException {
+    try (JsonParser in = STRICT.createParser(text.decode(row.getUTF8String(ordinal)))) {
+      if (in.nextToken() != JsonToken.START_OBJECT) {
+        throw malformed("it does not start with {");
+      }
+      copyObject(in, out);
+      if (in.nextToken() != null) {
+        throw malformed("more follows the object");
+      }
+    } catch (JsonParseException e) {
+      throw malformed(JsonText.brief(e.getOriginalMessage()));
+    }
+  }
+
+  private void copyObject(JsonParser in, JsonGenerator out) throws IOException {
+    Map<String, JsonNode> origin = new LinkedHashMap<>();
+    out.writeStartObject();
+    for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+      in.nextToken();
+      if (keepsOrigin && VERSIONS.contains(name)) {
+        // The body's own version wins over one left by an earlier copy.
+        JsonNode value = ONE_VALUE.readTree(in);
+        if (name.startsWith(ORIGIN)) {
+          origin.putIfAbsent(name, value);
+        } else {
+          origin.put(ORIGIN + name, value);
+        }
+      } else if (isDocument && PropertyNames.SERVICE_OWNED.contains(name)) {
+        in.skipChildren();
+      } else {
+        int span = spans.indexOf(name);
+        out.writeFieldName(name);
+        spans.open(span, out);
+        copyValue(in, out);
+        spans.close(span, out);
+      }
+    }
+    for (Map.Entry<String, JsonNode> entry : origin.entrySet()) {
+      out.writeFieldName(entry.getKey());
+      int span = spans.indexOf(entry.getKey());
+      spans.open(span, out);
+      out.writeRawValue(entry.getValue().toString());
+      spans.close(span, out);
+    }
+    out.writeEndObject();
+  }
+
+  private void copyValue(JsonParser in, JsonGenerator out) throws IOException {
+    int depth = 0;
+    do {
+      JsonToken token = in.currentToken();
+      if (token.isNumeric()) {
+        copyNumber(in, out);
+      } else {
+        out.copyCurrentEvent(in);
+      }
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+    } while (depth > 0 && in.nextToken() != null);
+  }
+
+  private void copyNumber(JsonParser in, JsonGenerator out) throws IOException {
+    String number = in.getText();
+    if (!survives(number)) {
+      throw NumberWriters.rounded(in.getParsingContext().pathAsPointer() + " in " + place, number);
+    }
+    out.writeNumber(number);
+  }
+
+  private static boolean survives(String number) {
+    try {
+      return Numbers.survives(new BigDecimal(number));
+    } catch (NumberFormatException e) {
+      return false; // Its exponent is beyond an int.
+    }
+  }
+
+  JsonNode peek(InternalRow row, String name) throws IOException {
+    return Json.MAPPER.readTree(row.getUTF8String(ordinal).toString()).path(name);
+  }
+
+  private Refusal malformed(String reason) {
+    return new Refusal(
+        place + " must be one JSON object, with each name once, but " + reason + ". Correct it.");
+  }
+}

@@ -1,0 +1,74 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.target.Target;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Turns documents into rows. Compiled once per schema and task, and used by one thread. */
+public final class RowDecoder {
+  private final Mismatches mismatches;
+  private final StructReader reader;
+  private final @Nullable Object[] values;
+  private final InternalRow row;
+
+  /**
+   * Throws a {@link ConnectorException} for a type that cannot be read.
+   *
+   * @param readSchema the columns of {@code tableSchema} that are wanted, and metadata columns
+   */
+  public RowDecoder(Target target, StructType tableSchema, StructType readSchema) {
+    mismatches = new Mismatches(target);
+    reader =
+        new StructReader(
+            new ValueReaders(target.options(), mismatches),
+            Place.root(target.container().key(), tableSchema),
+            readSchema);
+    values = new Object[readSchema.size()];
+    row = new GenericInternalRow(values);
+  }
+
+  /** The document must have its id. The row is valid until the next call. */
+  public InternalRow decode(ObjectNode document) {
+    mismatches.enter(document);
+    reader.fill(document, values);
+    return row;
+  }
+
+  /** How many values were read as NULL because they did not fit. */
+  public long mismatches() {
+    return mismatches.count();
+  }
+
+  /** The top-level properties that {@link #decode} needs; empty if it needs the whole document. */
+  public static Optional<Set<String>> properties(
+      Target target, StructType tableSchema, StructType readSchema) {
+    List<String> keyNames = PropertyNames.keyNames(target.container().key(), List.of());
+    return new RowDecoder(target, tableSchema, readSchema)
+        .reader
+        .properties()
+        .map(read -> withOtherCases(read, keyNames));
+  }
+
+  /** A query cannot ask for a name in any case, so it asks for those that a slip would give. */
+  private static Set<String> withOtherCases(Set<String> read, List<String> keyNames) {
+    Set<String> names = new LinkedHashSet<>(List.of(PropertyNames.ID));
+    names.addAll(read);
+    for (String name : read) {
+      boolean isFixed = name.equals(PropertyNames.ID) || keyNames.contains(name);
+      if (!isFixed && !name.isEmpty() && Character.isLetter(name.charAt(0))) {
+        names.add(Character.toLowerCase(name.charAt(0)) + name.substring(1));
+        names.add(Character.toUpperCase(name.charAt(0)) + name.substring(1));
+        names.add(name.toLowerCase(Locale.ROOT));
+      }
+    }
+    return names;
+  }
+}

@@ -1,0 +1,5 @@
+/** Turns Spark's rows into JSON documents, and back. */
+@NullMarked
+package io.sparkcosmos.catalog.codec;
+
+import org.jspecify.annotations.NullMarked;
