@@ -1,0 +1,154 @@
+package io.sparkcosmos.catalog.infer;
+
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.infer.Shape.Kind;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.option.InferenceOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Chooses columns and types that take every sampled value, and are wide enough for the rest. */
+final class SchemaBuilder {
+  static final int MAX_COLUMNS = 1000;
+
+  /** An object with more names than this uses them as data, so it is a map. */
+  static final int MAX_FIELDS = 200;
+
+  /** A column with more fields than this, at all depths together, is JSON text. */
+  static final int MAX_NESTED_FIELDS = 1000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(SchemaBuilder.class);
+
+  /** Stands in a path for a step into an array or map, where no key can be. */
+  private static final List<String> REPEATED = List.of("[]");
+
+  private final Target target;
+  private final KeyDefinition key;
+  private final boolean forceNullable;
+
+  SchemaBuilder(Target target) {
+    this.target = target;
+    key = target.container().key();
+    forceNullable = target.options().get(InferenceOptions.FORCE_NULLABLE);
+  }
+
+  StructType build(Shape documents) {
+    Set<String> system = systemColumns();
+    PropertyNames.SERVICE_OWNED.forEach(documents.fields()::remove);
+    StructType schema = struct(documents, List.of(), MAX_COLUMNS);
+    if (schema.size() < documents.fields().size()) {
+      LOG.warn(
+          "The sample of {} has {} top-level properties, and only the {} most common became"
+              + " columns. Add others with ALTER TABLE, or read them from _rawBody.",
+          target,
+          documents.fields().size(),
+          schema.size());
+    }
+    for (String name : new TreeSet<>(system)) {
+      boolean isTime = name.equals(PropertyNames.TIMESTAMP);
+      schema = schema.add(name, isTime ? DataTypes.LongType : DataTypes.StringType);
+    }
+    return schema;
+  }
+
+  private Set<String> systemColumns() {
+    if (target.options().get(InferenceOptions.INCLUDE_SYSTEM_PROPERTIES)) {
+      return PropertyNames.SERVICE_OWNED;
+    }
+    boolean hasTime = target.options().get(InferenceOptions.INCLUDE_TIMESTAMP);
+    return hasTime ? Set.of(PropertyNames.TIMESTAMP) : Set.of();
+  }
+
+  /** The id and key come first, then the other properties by name. */
+  private StructType struct(Shape shape, List<String> path, int limit) {
+    Set<String> leading = new LinkedHashSet<>();
+    if (path.isEmpty()) {
+      leading.add(PropertyNames.ID);
+    }
+    leading.addAll(PropertyNames.keyNames(key, path));
+    List<String> commonFirst =
+        shape.fields().keySet().stream()
+            .filter(name -> !leading.contains(name))
+            .sorted(
+                Comparator.comparingLong((String name) -> -shape.field(name).values())
+                    .thenComparing(Comparator.naturalOrder()))
+            .limit(limit - leading.size())
+            .toList();
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<StructField> fields = new ArrayList<>();
+    for (String name : Stream.concat(leading.stream(), commonFirst.stream()).toList()) {
+      Shape child = shape.field(name);
+      boolean nullable = forceNullable || child.values() == 0 || child.values() < shape.values();
+      DataType type = type(child, Stream.concat(path.stream(), Stream.of(name)).toList());
+      boolean isVast = path.isEmpty() && !leading.contains(name) && size(type) > MAX_NESTED_FIELDS;
+      fields.add(
+          new StructField(
+              columnName(path, name, taken),
+              isVast ? DataTypes.StringType : type,
+              nullable,
+              Metadata.empty()));
+    }
+    fields
+        .subList(leading.size(), fields.size())
+        .sort(Comparator.comparing(StructField::name, String.CASE_INSENSITIVE_ORDER));
+    return DataTypes.createStructType(fields);
+  }
+
+  private String columnName(List<String> path, String property, Set<String> taken) {
+    if (!PropertyNames.needsTwin(key, path, property) && taken.add(property)) {
+      return property;
+    }
+    int number = 2;
+    while (!taken.add(PropertyNames.twin(property, number))) {
+      number++;
+    }
+    return PropertyNames.twin(property, number);
+  }
+
+  private DataType type(Shape shape, List<String> path) {
+    if (shape.isOnly(Kind.OBJECT) && !PropertyNames.keyNames(key, path).isEmpty()) {
+      return struct(shape, path, MAX_FIELDS);
+    } else if (shape.values() == 0) {
+      return DataTypes.StringType;
+    } else if (shape.isOnly(Kind.BOOLEAN)) {
+      return DataTypes.BooleanType;
+    } else if (shape.isOnly(Kind.INTEGER, Kind.WIDE_INTEGER)) {
+      return DataTypes.LongType;
+    } else if (shape.isOnly(Kind.INTEGER, Kind.FRACTION, Kind.NON_FINITE)) {
+      return shape.isOnly(Kind.NON_FINITE) ? DataTypes.StringType : DataTypes.DoubleType;
+    } else if (shape.isOnly(Kind.ARRAY)) {
+      return DataTypes.createArrayType(type(shape.elements(), REPEATED));
+    } else if (!shape.isOnly(Kind.OBJECT)) {
+      return DataTypes.StringType;
+    } else if (shape.fields().isEmpty() || shape.fields().size() > MAX_FIELDS) {
+      DataType values = type(Shape.union(shape.fields().values()), REPEATED);
+      return DataTypes.createMapType(DataTypes.StringType, values);
+    }
+    return struct(shape, path, Integer.MAX_VALUE);
+  }
+
+  private static int size(DataType type) {
+    if (type instanceof StructType struct) {
+      return Arrays.stream(struct.fields()).mapToInt(field -> 1 + size(field.dataType())).sum();
+    } else if (type instanceof ArrayType array) {
+      return size(array.elementType());
+    }
+    return type instanceof MapType map ? size(map.valueType()) : 0;
+  }
+}
