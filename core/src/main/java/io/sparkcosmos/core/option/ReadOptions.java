@@ -34,8 +34,23 @@ public final class ReadOptions {
   public static final Option<List<FeedRange>> FEED_RANGE_FILTER =
       Option.of(
           "partitioning.feedRangeFilter",
-          OptionType.list("feed ranges", FeedRange::parse),
+          feedRanges(),
           "Reads only the documents in these ranges.");
 
   private ReadOptions() {}
+
+  /** An empty list is refused, as it could mean everything or nothing. */
+  private static OptionType<List<FeedRange>> feedRanges() {
+    OptionType<List<FeedRange>> list = OptionType.list("one or more feed ranges", FeedRange::parse);
+    return OptionType.of(
+        list.expected(),
+        list.parser()
+            .andThen(
+                ranges -> {
+                  if (ranges.isEmpty()) {
+                    throw new IllegalArgumentException();
+                  }
+                  return ranges;
+                }));
+  }
 }
