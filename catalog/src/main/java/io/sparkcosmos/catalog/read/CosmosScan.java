@@ -1,0 +1,103 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.Ranges;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.key.HashSpace;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.PartitionKey;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A planned read of a container. Equal scans give equal rows, so Spark may run just one of them.
+ *
+ * @param keys the only keys or key prefixes that can match, if the filters tell
+ * @param pushedFilters those filters, as the plan shows them
+ */
+record CosmosScan(
+    Target target,
+    StructType tableSchema,
+    StructType readSchema,
+    Optional<Set<PartitionKey>> keys,
+    List<String> pushedFilters)
+    implements Scan, Batch {
+  private static final int MAX_DESCRIBED_LENGTH = 500;
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    KeyDefinition key = target.container().key();
+    List<Wanted> wanted = Wanted.of(key, rangeFilter().orElse(List.of(FeedRange.ALL)), keys);
+    return new ScanPlanner(HashSpace.of(key), query())
+        .plan(wanted, Ranges.of(target.client()), targetedTasks())
+        .toArray(InputPartition[]::new);
+  }
+
+  private int targetedTasks() {
+    return switch (target.options().get(ReadOptions.PARTITIONING)) {
+      case DEFAULT, RESTRICTIVE -> 1;
+      case AGGRESSIVE -> SparkSession.active().sparkContext().defaultParallelism();
+      case CUSTOM -> target.options().get(ReadOptions.TARGETED_COUNT);
+    };
+  }
+
+  private Optional<List<FeedRange>> rangeFilter() {
+    return target.options().find(ReadOptions.FEED_RANGE_FILTER);
+  }
+
+  private ScanQuery query() {
+    return new ScanQuery(
+        target.container().key(), RowDecoder.properties(target, tableSchema, readSchema));
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return new ScanReader.Factory(target, tableSchema, readSchema);
+  }
+
+  /** Said outright, or Spark would plan the tasks just to ask each of them. */
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.UNSUPPORTED;
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return ScanMetrics.supported();
+  }
+
+  @Override
+  public String description() {
+    return "CosmosScan "
+        + target
+        + ", Query: "
+        + shortened(query().ofAllKeys().text())
+        + ", PushedFilters: ["
+        + shortened(String.join(", ", pushedFilters))
+        + "], PartitionKeys: "
+        + keys.map(known -> String.valueOf(known.size())).orElse("all")
+        + rangeFilter()
+            .map(ranges -> ", FeedRanges: " + shortened(FeedRange.union(ranges).toString()))
+            .orElse("");
+  }
+
+  private static String shortened(String text) {
+    return StringUtils.abbreviate(text, MAX_DESCRIBED_LENGTH);
+  }
+}

@@ -1,0 +1,92 @@
+package io.sparkcosmos.catalog.read;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.QueryCursor;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.Iterator;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Streams one task's documents as rows, holding a page at a time. */
+final class ScanReader implements PartitionReader<InternalRow> {
+  record Factory(Target target, StructType tableSchema, StructType readSchema)
+      implements PartitionReaderFactory {
+    @Override
+    public PartitionReader<InternalRow> createReader(InputPartition task) {
+      return new ScanReader(
+          target, (ScanTask) task, new RowDecoder(target, tableSchema, readSchema));
+    }
+  }
+
+  private final ContainerClient client;
+  private final int pageSize;
+  private final Iterator<ScanTask.Read> reads;
+  private final RowDecoder decoder;
+  private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
+  private QueryCursor cursor;
+  private @Nullable InternalRow row;
+
+  private ScanReader(Target target, ScanTask task, RowDecoder decoder) {
+    this.client = target.client();
+    this.pageSize = target.options().get(ReadOptions.PAGE_SIZE);
+    this.reads = task.reads().iterator();
+    this.decoder = decoder;
+    this.cursor = open(reads.next());
+  }
+
+  private QueryCursor open(ScanTask.Read read) {
+    return new QueryCursor(client, read.query(), read.range(), pageSize);
+  }
+
+  @Override
+  public boolean next() {
+    while (hasDocument()) {
+      ObjectNode document = (ObjectNode) cursor.next();
+      if (!document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
+        row = decoder.decode(document);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasDocument() {
+    while (!cursor.hasNext()) {
+      if (!reads.hasNext()) {
+        return false;
+      }
+      // Spark looks for cancellation only between rows, and many ranges in a row may be empty.
+      TaskContext.get().killTaskIfInterrupted();
+      spent = spent.plus(cursor);
+      cursor = open(reads.next());
+    }
+    return true;
+  }
+
+  @Override
+  public InternalRow get() {
+    return requireNonNull(row);
+  }
+
+  @Override
+  public CustomTaskMetric[] currentMetricsValues() {
+    return ScanMetrics.values(spent.plus(cursor), decoder.mismatches());
+  }
+
+  @Override
+  public void close() {
+    cursor.close();
+  }
+}
