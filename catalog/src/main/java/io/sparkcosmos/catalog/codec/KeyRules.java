@@ -10,6 +10,7 @@ import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.core.option.ValueOptions;
 import io.sparkcosmos.core.option.ValueOptions.NullKey;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -77,6 +78,22 @@ final class KeyRules {
           path, "over this container's limit of " + maxBytes + " bytes. Shorten or hash it.");
     }
     return KeyValue.of(node);
+  }
+
+  /** Refuses a document whose key is absent only because it is spelt in another case. */
+  static void checkSpelling(KeyPath path, JsonNode document) {
+    List<JsonNode> found = List.of(document);
+    for (String segment : path.segments()) {
+      found =
+          found.stream()
+              .flatMap(node -> node.properties().stream())
+              .filter(entry -> entry.getKey().equalsIgnoreCase(segment))
+              .map(Map.Entry::getValue)
+              .toList();
+    }
+    if (!found.isEmpty()) {
+      throw refusal(path, "there only in another letter case. Spell it as the container does.");
+    }
   }
 
   private String unsetAdvice() {

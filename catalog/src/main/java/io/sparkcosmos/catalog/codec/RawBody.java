@@ -117,7 +117,8 @@ final class RawBody {
     if (!survives(number)) {
       throw NumberWriters.rounded(in.getParsingContext().pathAsPointer() + " in " + place, number);
     }
-    out.writeNumber(number);
+    // Parsers differ on whether -0 is negative, and a key's hash depends on it.
+    out.writeNumber(number.equals("-0") ? "-0.0" : number);
   }
 
   private static boolean survives(String number) {

@@ -8,6 +8,7 @@ import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Document;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.error.RejectedRowException;
+import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
@@ -75,7 +76,11 @@ public final class RowEncoder {
     for (int i = 0; i < levels.length; i++) {
       KeyPath path = keyPaths.get(i);
       JsonNode top = spans.read(spans.indexOf(path.segments().get(0)), json);
-      levels[i] = keyRules.check(path, within(top, path), isRaw);
+      JsonNode value = within(top, path);
+      if (value.isMissingNode() && isRaw) {
+        KeyRules.checkSpelling(path, Json.MAPPER.readTree(json));
+      }
+      levels[i] = keyRules.check(path, value, isRaw);
     }
     return PartitionKey.of(levels);
   }
