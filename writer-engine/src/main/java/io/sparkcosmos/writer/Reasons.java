@@ -1,5 +1,6 @@
 package io.sparkcosmos.writer;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Status;
@@ -16,7 +17,10 @@ final class Reasons {
   static ConnectorException of(
       NextStep step, ContainerName container, PendingWrite write, OperationResult result) {
     String row =
-        "the row with id '" + write.operation().id() + "' and key " + write.operation().key();
+        "the row with id "
+            + TextNode.valueOf(write.operation().id())
+            + " and key "
+            + write.operation().key();
     String cannot = "Cannot write " + row + " to " + container + ": ";
     String answer = answer(result);
     int failures = write.attempts().failures();

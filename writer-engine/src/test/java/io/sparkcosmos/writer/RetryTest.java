@@ -149,7 +149,7 @@ class RetryTest {
     WriteFailure failure = failure(5000);
 
     assertThat(failure)
-        .hasMessageContaining("id 'r250' and key [\"k250\"]")
+        .hasMessageContaining("id \"r250\" and key [\"k250\"]")
         .hasMessageContaining("Status " + code);
     assertThat(failure.isBadRow()).isTrue();
     assertThat(failure.rowsInDoubt()).isZero();
@@ -165,7 +165,7 @@ class RetryTest {
                 ? new Status(400, 0)
                 : OK;
 
-    assertThat(failure(20)).hasMessageContaining("id 'r7'");
+    assertThat(failure(20)).hasMessageContaining("id \"r7\"");
   }
 
   private static boolean isFirst(PhysicalRange partition) {

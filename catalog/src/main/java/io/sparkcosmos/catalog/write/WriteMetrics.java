@@ -1,0 +1,78 @@
+package io.sparkcosmos.catalog.write;
+
+import io.sparkcosmos.writer.WriteTally;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.metric.CustomMetrics;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+
+/** A write's figures in the Spark UI. Spark creates each by its class name, so all are public. */
+public final class WriteMetrics {
+  static final List<WriteMetric> ALL =
+      List.of(new Rows(), new Requests(), new RequestUnits(), new Throttles(), new Retries());
+
+  private WriteMetrics() {}
+
+  /**
+   * Sets the task's final values. Spark takes its last reading before it lets the writer commit,
+   * and so would miss every row still pending then: for a small write, all of them.
+   */
+  static void publish(TaskContext task, WriteTally tally) {
+    task.taskMetrics().outputMetrics().setRecordsWritten(tally.rowsWritten());
+    var accumulators = task.taskMetrics().accumulators().iterator();
+    while (accumulators.hasNext()) {
+      if (accumulators.next() instanceof SQLMetric accumulator) {
+        for (WriteMetric metric : ALL) {
+          if (accumulator.metricType().equals(CustomMetrics.buildV2CustomMetricTypeName(metric))) {
+            accumulator.set(metric.reading(tally).value());
+          }
+        }
+      }
+    }
+  }
+
+  /** Spark also shows a metric of this name as the task's output. */
+  public static final class Rows extends WriteMetric {
+    public Rows() {
+      super("recordsWritten", "rows written", WriteTally::rowsWritten);
+    }
+  }
+
+  /** Requests that carried rows. */
+  public static final class Requests extends WriteMetric {
+    public Requests() {
+      super("writeRequests", "write requests", WriteTally::requests);
+    }
+  }
+
+  /** Metrics are whole numbers, so tasks report hundredths. */
+  public static final class RequestUnits extends WriteMetric {
+    public RequestUnits() {
+      super(
+          "writeRequestUnits",
+          "request units (RU) for writing",
+          tally -> Math.round(tally.requestCharge() * 100));
+    }
+
+    @Override
+    public String aggregateTaskMetrics(long[] hundredths) {
+      return BigDecimal.valueOf(Arrays.stream(hundredths).sum(), 2).toPlainString();
+    }
+  }
+
+  /** Operations answered with 429. */
+  public static final class Throttles extends WriteMetric {
+    public Throttles() {
+      super("writeThrottles", "operations throttled", WriteTally::throttles);
+    }
+  }
+
+  /** Operations sent again for any other reason. */
+  public static final class Retries extends WriteMetric {
+    public Retries() {
+      super("writeRetries", "operations retried", WriteTally::retries);
+    }
+  }
+}
