@@ -50,7 +50,7 @@ public final class OptionCatalog {
   }
 
   /** The option of that name; empty for one that is needless here, an error for an unknown one. */
-  static Optional<Option<?>> lookUp(String name) {
+  public static Optional<Option<?>> lookUp(String name) {
     Option<?> option = BY_NAME.get(name);
     if (option != null) {
       return Optional.of(option);

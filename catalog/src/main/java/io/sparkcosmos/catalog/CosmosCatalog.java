@@ -1,0 +1,224 @@
+package io.sparkcosmos.catalog;
+
+import io.sparkcosmos.catalog.ddl.AlterTable;
+import io.sparkcosmos.catalog.ddl.CreateTable;
+import io.sparkcosmos.catalog.ddl.Databases;
+import io.sparkcosmos.catalog.ddl.DropTable;
+import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.table.ContainerTables;
+import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.table.MetadataTables;
+import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.udf.CosmosFunctions;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.NamespaceChange;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** A Cosmos DB account as a Spark catalog: databases are namespaces, containers are tables. */
+public final class CosmosCatalog
+    implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
+  private static final String[] FUNCTION_NAMESPACE = {"system"};
+
+  private String name = "";
+  private Options options = Options.NONE;
+
+  @Override
+  public void initialize(String name, CaseInsensitiveStringMap options) {
+    this.name = name;
+    this.options = Options.parse(options.asCaseSensitiveMap());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  /** Resolved for each call, since the session's settings change between statements. */
+  private CatalogAccount account() {
+    return new CatalogAccount(name, OptionLayers.ofCatalog(options));
+  }
+
+  @Override
+  public String[][] listNamespaces() {
+    return account().client().listDatabases().stream()
+        .sorted()
+        .map(database -> new String[] {database})
+        .toArray(String[][]::new);
+  }
+
+  @Override
+  public String[][] listNamespaces(String[] namespace) throws NoSuchNamespaceException {
+    if (namespace.length == 0) {
+      return listNamespaces();
+    }
+    account().database(namespace);
+    return new String[0][];
+  }
+
+  @Override
+  public boolean namespaceExists(String[] namespace) {
+    return namespace.length == 1 && account().directory().findDatabase(namespace[0]).isPresent();
+  }
+
+  @Override
+  public Map<String, String> loadNamespaceMetadata(String[] namespace)
+      throws NoSuchNamespaceException {
+    return new Databases(account()).properties(namespace);
+  }
+
+  @Override
+  public void createNamespace(String[] namespace, Map<String, String> properties)
+      throws NamespaceAlreadyExistsException {
+    new Databases(account()).create(namespace, properties);
+  }
+
+  @Override
+  public void alterNamespace(String[] namespace, NamespaceChange... changes)
+      throws NoSuchNamespaceException {
+    new Databases(account()).alter(namespace, List.of(changes));
+  }
+
+  @Override
+  public boolean dropNamespace(String[] namespace, boolean cascade)
+      throws NoSuchNamespaceException, NonEmptyNamespaceException {
+    new Databases(account()).drop(namespace, cascade);
+    return true;
+  }
+
+  @Override
+  public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
+    CatalogAccount account = account();
+    return account.directory().listContainers(account.database(namespace)).stream()
+        .map(info -> info.ref().name().container())
+        .sorted()
+        .map(container -> Identifier.of(namespace, container))
+        .toArray(Identifier[]::new);
+  }
+
+  @Override
+  public boolean tableExists(Identifier identifier) {
+    // Asked before CREATE and DROP, which must not act on what was true minutes ago.
+    invalidateTable(identifier);
+    return account().findContainer(identifier).isPresent();
+  }
+
+  @Override
+  public Table loadTable(Identifier identifier) throws NoSuchTableException {
+    return identifier.namespace().length == 2
+        ? MetadataTables.load(account(), identifier)
+        : ContainerTables.load(account(), identifier);
+  }
+
+  @Override
+  public Table loadTable(Identifier identifier, Set<TableWritePrivilege> privileges)
+      throws NoSuchTableException {
+    Table table = loadTable(identifier);
+    return table instanceof CosmosTable container
+            && privileges.equals(Set.of(TableWritePrivilege.INSERT))
+        ? container.forInsert()
+        : table;
+  }
+
+  @Override
+  public void invalidateTable(Identifier identifier) {
+    account().forget(identifier);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // The only form that Spark 3.5 and 4 share.
+  public Table createTable(
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    return stageCreate(identifier, schema, key, properties);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation")
+  public StagedTable stageCreate(
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    return CreateTable.run(account(), identifier, schema, key, properties);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation")
+  public StagedTable stageReplace(
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties) {
+    throw new ConnectorException(
+        "Cannot replace "
+            + identifier
+            + ": that would drop the container with its documents and"
+            + " settings. Append to the table, or DROP it and CREATE it again.");
+  }
+
+  @Override
+  @SuppressWarnings("deprecation")
+  public StagedTable stageCreateOrReplace(
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties) {
+    return stageReplace(identifier, schema, key, properties);
+  }
+
+  @Override
+  public Table alterTable(Identifier identifier, TableChange... changes)
+      throws NoSuchTableException {
+    AlterTable.run(account(), identifier, List.of(changes));
+    return loadTable(identifier);
+  }
+
+  @Override
+  public boolean dropTable(Identifier identifier) {
+    return DropTable.run(account(), identifier);
+  }
+
+  @Override
+  public void renameTable(Identifier from, Identifier to) {
+    throw new ConnectorException(
+        "Cannot rename "
+            + from
+            + ": Cosmos DB does not rename containers."
+            + " Copy it with CREATE TABLE … AS SELECT instead.");
+  }
+
+  @Override
+  public Identifier[] listFunctions(String[] namespace) {
+    return holdsFunctions(namespace)
+        ? CosmosFunctions.names().stream()
+            .map(function -> Identifier.of(namespace, function))
+            .toArray(Identifier[]::new)
+        : new Identifier[0];
+  }
+
+  @Override
+  public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
+    return CosmosFunctions.find(identifier.name())
+        .filter(function -> holdsFunctions(identifier.namespace()))
+        .orElseThrow(() -> new NoSuchFunctionException(identifier));
+  }
+
+  /** Spark looks for the functions that a write clusters by in the empty namespace. */
+  private static boolean holdsFunctions(String[] namespace) {
+    return namespace.length == 0
+        || (namespace.length == 1 && namespace[0].equalsIgnoreCase(FUNCTION_NAMESPACE[0]));
+  }
+}

@@ -1,0 +1,17 @@
+package io.sparkcosmos.catalog;
+
+import io.sparkcosmos.catalog.ddl.RetypeColumnRule;
+import io.sparkcosmos.udf.CosmosFunctions;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** What a catalog plugin cannot do by itself. Name this class in {@code spark.sql.extensions}. */
+public final class CosmosExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    CosmosFunctions.inject(extensions);
+    extensions.injectPostHocResolutionRule(session -> new RetypeColumnRule());
+    return BoxedUnit.UNIT;
+  }
+}

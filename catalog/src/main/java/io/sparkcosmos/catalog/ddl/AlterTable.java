@@ -1,0 +1,131 @@
+package io.sparkcosmos.catalog.ddl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.metadata.SavedTable;
+import io.sparkcosmos.catalog.table.ContainerTables;
+import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.table.Schemas;
+import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Option;
+import io.sparkcosmos.core.option.OptionCatalog;
+import io.sparkcosmos.core.option.Options;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.StructType;
+
+/** ALTER TABLE. No change touches a document, and all are checked before any is made. */
+public final class AlterTable {
+  private static final Set<Property> SAVED = Set.of(Property.COLUMNS, Property.COMMENT);
+
+  private final Map<String, String> set = new HashMap<>();
+  private final Set<Property> unsetProperties = EnumSet.noneOf(Property.class);
+  private final List<Option<?>> unsetOptions = new ArrayList<>();
+  private final List<TableChange> columnChanges = new ArrayList<>();
+
+  private AlterTable(List<TableChange> changes) {
+    for (TableChange change : changes) {
+      if (change instanceof TableChange.SetProperty property) {
+        set.put(property.property(), property.value());
+      } else if (change instanceof TableChange.RemoveProperty property) {
+        if (Options.isOptionName(property.property())) {
+          OptionCatalog.lookUp(property.property().strip()).ifPresent(unsetOptions::add);
+        } else {
+          unsetProperties.add(Property.named(property.property()));
+        }
+      } else if (change instanceof TableChange.ColumnChange) {
+        columnChanges.add(change);
+      } else {
+        throw new ConnectorException(
+            "ALTER TABLE can change only the columns and properties of a container.");
+      }
+    }
+  }
+
+  public static void run(CatalogAccount account, Identifier identifier, List<TableChange> changes)
+      throws NoSuchTableException {
+    // The schema that Spark checked the changes against is the one to change.
+    CosmosTable table = ContainerTables.load(account, identifier);
+    new AlterTable(changes).apply(account, table);
+  }
+
+  private void apply(CatalogAccount account, CosmosTable table) {
+    ContainerRef container = table.state().container();
+    GivenProperties given = GivenProperties.parse(set);
+    Set<Property> touched = new HashSet<>(unsetProperties);
+    touched.addAll(given.values().keySet());
+    touched.forEach(this::checkChangeable);
+    AccountClient client = account.client();
+    ContainerInfo current =
+        client
+            .readContainer(container.name())
+            .filter(info -> info.ref().equals(container))
+            .orElseThrow(
+                () ->
+                    new ConnectorException(
+                        table + " was dropped or recreated. Run REFRESH TABLE."));
+    ObjectNode definition = ContainerSettings.change(current.definition(), given, unsetProperties);
+    SavedTable before = account.store().load(container);
+    SavedTable after = change(before, given, table);
+    Optional<Throughput> throughput = given.throughput();
+    throughput.ifPresent(
+        wanted ->
+            GivenProperties.checkChange(table.name(), client.readOffer(container.name()), wanted));
+
+    throughput.ifPresent(wanted -> client.replaceThroughput(container.name(), wanted));
+    if (!definition.equals(current.definition())) {
+      client.replaceContainer(container.name(), definition);
+    }
+    if (!after.equals(before)) {
+      account.store().save(container, after);
+    }
+    ContainerDirectory.forget(container.name());
+  }
+
+  private SavedTable change(SavedTable saved, GivenProperties given, CosmosTable table) {
+    StructType columns =
+        unsetProperties.contains(Property.COLUMNS)
+            ? new StructType()
+            : DeclaredColumns.of(given).orElse(saved.columns());
+    if (!columnChanges.isEmpty()) {
+      columns = DeclaredColumns.change(table.schema(), columnChanges);
+    }
+    String comment =
+        unsetProperties.contains(Property.COMMENT)
+            ? null
+            : given.values().getOrDefault(Property.COMMENT, saved.comment());
+    return new SavedTable(
+        Schemas.respell(columns, table.state().container().key()),
+        saved.options().without(unsetOptions).overriddenBy(given.options()),
+        comment);
+  }
+
+  private void checkChangeable(Property property) {
+    if (Property.THROUGHPUT.contains(property)) {
+      if (unsetProperties.contains(property)) {
+        throw new ConnectorException(
+            "A container's throughput cannot be unset. Set another figure.");
+      }
+    } else if (!SAVED.contains(property) && !ContainerSettings.MEMBERS.containsKey(property)) {
+      throw new ConnectorException(
+          "Cannot change "
+              + property
+              + " of an existing container. For another key or other unique"
+              + " keys, create a new table and copy the documents.");
+    }
+  }
+}

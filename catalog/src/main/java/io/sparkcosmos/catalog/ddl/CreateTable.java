@@ -1,0 +1,108 @@
+package io.sparkcosmos.catalog.ddl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.metadata.SavedTable;
+import io.sparkcosmos.catalog.table.ContainerTables;
+import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.table.Schemas;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.KeyDefinition;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+
+/** CREATE TABLE, with or without a query. Everything is checked before the container is made. */
+public final class CreateTable {
+  private CreateTable() {}
+
+  public static StagedTable run(
+      CatalogAccount account,
+      Identifier identifier,
+      StructType schema,
+      Transform[] partitionedBy,
+      Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    GivenProperties given = GivenProperties.parse(properties);
+    String provider = given.values().getOrDefault(Property.PROVIDER, CosmosTable.FORMAT);
+    if (!provider.equalsIgnoreCase(CosmosTable.FORMAT)
+        && !provider.endsWith(".CosmosItemsSource")) {
+      throw new ConnectorException(
+          "The catalog "
+              + account.catalog()
+              + " holds only Cosmos DB containers. Write USING "
+              + CosmosTable.FORMAT
+              + ", or create the "
+              + provider
+              + " table in another catalog.");
+    }
+    ContainerName name =
+        new ContainerName(account.database(identifier.namespace()), identifier.name());
+    KeyDefinition key = NewKey.of(partitionedBy, given);
+    StructType columns = Schemas.respell(DeclaredColumns.of(given).orElse(schema), key);
+    SavedTable saved =
+        new SavedTable(columns, given.options(), given.values().get(Property.COMMENT));
+    if (!columns.isEmpty()) {
+      DeclaredColumns.checkWritable(
+          ContainerTables.of(account, new ContainerRef(name, "", key), saved).state());
+    }
+    ContainerRef container;
+    try {
+      ObjectNode definition = ContainerSettings.create(key, given);
+      container =
+          account.client().createContainer(name, definition, given.throughput().orElse(null)).ref();
+    } catch (ServiceException e) {
+      if (e.status().code() == 409) {
+        throw new TableAlreadyExistsException(identifier);
+      }
+      throw e;
+    }
+    ContainerDirectory.forget(name);
+    StagedTable table =
+        new NewTable(ContainerTables.of(account, container, saved), () -> undo(account, container));
+    try {
+      account.store().save(container, saved);
+    } catch (ConnectorException e) {
+      table.abortStagedChanges();
+      throw e;
+    }
+    return table;
+  }
+
+  /** Drops the container only if it is still the one that this statement made. */
+  private static void undo(CatalogAccount account, ContainerRef container) {
+    if (account
+        .client()
+        .readContainer(container.name())
+        .filter(info -> info.ref().equals(container))
+        .isPresent()) {
+      DropTable.drop(account, container);
+    }
+  }
+
+  /** The service cannot stage a container: it exists at once, and goes if its query fails. */
+  private static final class NewTable extends CosmosTable implements StagedTable {
+    private final Runnable undo;
+
+    NewTable(CosmosTable table, Runnable undo) {
+      super(table);
+      this.undo = undo;
+    }
+
+    @Override
+    public void commitStagedChanges() {}
+
+    @Override
+    public void abortStagedChanges() {
+      undo.run();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.sparkcosmos.catalog.ddl;
+
+import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.client.Offer;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Options;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
+import org.apache.spark.sql.connector.catalog.NamespaceChange;
+
+/** CREATE, DESCRIBE, ALTER and DROP DATABASE. */
+public final class Databases {
+  private final CatalogAccount account;
+
+  public Databases(CatalogAccount account) {
+    this.account = account;
+  }
+
+  public void create(String[] namespace, Map<String, String> properties)
+      throws NamespaceAlreadyExistsException {
+    if (namespace.length != 1) {
+      throw new ConnectorException(
+          "Cannot create "
+              + String.join(".", namespace)
+              + ": databases do not nest. Use a name of one part.");
+    }
+    Optional<Throughput> throughput = throughput(properties);
+    try {
+      account.client().createDatabase(namespace[0], throughput.orElse(null));
+    } catch (ServiceException e) {
+      if (e.status().code() == 409) {
+        throw new NamespaceAlreadyExistsException(namespace);
+      }
+      throw e;
+    }
+  }
+
+  public Map<String, String> properties(String[] namespace) throws NoSuchNamespaceException {
+    return account
+        .client()
+        .readOffer(account.database(namespace))
+        .map(Offer::throughput)
+        .map(
+            throughput ->
+                Map.of(
+                    (throughput.autoscale()
+                            ? Property.AUTO_SCALE_MAX_THROUGHPUT
+                            : Property.MANUAL_THROUGHPUT)
+                        .toString(),
+                    Integer.toString(throughput.requestUnits())))
+        .orElse(Map.of());
+  }
+
+  public void alter(String[] namespace, List<NamespaceChange> changes)
+      throws NoSuchNamespaceException {
+    String database = account.database(namespace);
+    Map<String, String> properties = new HashMap<>();
+    for (NamespaceChange change : changes) {
+      if (!(change instanceof NamespaceChange.SetProperty set)) {
+        throw new ConnectorException(
+            "A database's throughput cannot be unset. Set another figure.");
+      }
+      properties.put(set.property(), set.value());
+    }
+    throughput(properties)
+        .ifPresent(
+            throughput -> {
+              GivenProperties.checkChange(
+                  database, account.client().readOffer(database), throughput);
+              account.client().replaceThroughput(database, throughput);
+            });
+  }
+
+  public void drop(String[] namespace, boolean cascade)
+      throws NoSuchNamespaceException, NonEmptyNamespaceException {
+    String database = account.database(namespace);
+    DropTable.requireExactName(namespace[0], database);
+    List<ContainerInfo> containers = account.client().listContainers(database);
+    if (!cascade && !containers.isEmpty()) {
+      throw new NonEmptyNamespaceException(namespace);
+    }
+    account.client().dropDatabase(database);
+    containers.forEach(info -> DropTable.cleanUp(account, info.ref()));
+  }
+
+  private static Optional<Throughput> throughput(Map<String, String> properties) {
+    GivenProperties given = GivenProperties.parse(properties);
+    boolean other =
+        given.values().keySet().stream()
+            .anyMatch(
+                property -> property != Property.OWNER && !Property.THROUGHPUT.contains(property));
+    if (other || !given.options().equals(Options.NONE)) {
+      throw new ConnectorException(
+          "A database has no comment, and no property but "
+              + Property.MANUAL_THROUGHPUT
+              + " or "
+              + Property.AUTO_SCALE_MAX_THROUGHPUT
+              + ". Set the others on its tables.");
+    }
+    return given.throughput();
+  }
+}

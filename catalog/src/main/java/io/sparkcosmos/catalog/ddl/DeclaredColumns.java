@@ -1,0 +1,82 @@
+package io.sparkcosmos.catalog.ddl;
+
+import io.sparkcosmos.catalog.codec.RowEncoder;
+import io.sparkcosmos.catalog.table.Schemas;
+import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.option.OptionType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.SchemaUtils;
+import scala.collection.JavaConverters;
+
+/** Works out and checks the columns that a table declares. */
+final class DeclaredColumns {
+  private static final OptionType<StructType> COLUMN_LIST =
+      OptionType.of("a column list such as 'id STRING, qty INT'", DeclaredColumns::parse);
+
+  private DeclaredColumns() {}
+
+  /** The columns that the {@code columns} property gives, as SQL or as Spark's JSON. */
+  static Optional<StructType> of(GivenProperties given) {
+    return given.find(Property.COLUMNS, COLUMN_LIST);
+  }
+
+  private static StructType parse(String text) {
+    try {
+      StructType columns =
+          text.startsWith("{") ? (StructType) DataType.fromJson(text) : StructType.fromDDL(text);
+      SchemaUtils.checkSchemaColumnNameDuplication(columns, SQLConf.get().caseSensitiveAnalysis());
+      return columns;
+    } catch (Exception e) { // Scala throws its checked exceptions undeclared.
+      throw new ConnectorException(String.valueOf(e.getMessage()).strip(), e);
+    }
+  }
+
+  @SuppressWarnings("deprecation") // JavaConverters' successor is missing from Scala 2.12.
+  static StructType change(StructType columns, List<TableChange> changes) {
+    if (changes.stream().anyMatch(TableChange.RenameColumn.class::isInstance)) {
+      throw new ConnectorException(
+          "Cannot rename a column: its name is the name of a property in the documents, which ALTER"
+              + " TABLE does not touch. Use a view, or ADD the new column and DROP the old.");
+    }
+    StructType changed =
+        CatalogV2Util.applySchemaChanges(
+            columns,
+            JavaConverters.asScalaBuffer(changes).toList(),
+            scala.Option.empty(),
+            "ALTER TABLE");
+    if (changed.isEmpty()) {
+      throw new ConnectorException(
+          "Cannot drop the last column. To have columns inferred, UNSET TBLPROPERTIES ('columns').");
+    }
+    return changed;
+  }
+
+  /** Refuses a new table that could never take a row. */
+  static void checkWritable(TableState table) {
+    boolean raw = Schemas.hasField(table.columns(), List.of("_rawBody"));
+    for (KeyPath path : table.container().key().paths()) {
+      if (!raw && !Schemas.hasField(table.columns(), path.segments().subList(0, 1))) {
+        throw new ConnectorException(
+            "Cannot create "
+                + table.name()
+                + ": no column holds the partition key "
+                + path
+                + ". Add that column, or choose the key with PARTITIONED BY.");
+      }
+    }
+    RowEncoder unused =
+        new RowEncoder(
+            table.target(Map.of()),
+            CharVarcharUtils.replaceCharVarcharWithStringInSchema(table.columns()));
+  }
+}

@@ -1,0 +1,60 @@
+package io.sparkcosmos.catalog.ddl;
+
+import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.metadata.SavedTable;
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.Optional;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** DROP TABLE, which deletes the container and all its documents. */
+public final class DropTable {
+  private static final Logger LOG = LoggerFactory.getLogger(DropTable.class);
+
+  private DropTable() {}
+
+  public static boolean run(CatalogAccount account, Identifier identifier) {
+    Optional<ContainerRef> found = account.findContainer(identifier).map(ContainerInfo::ref);
+    found.ifPresent(
+        container -> {
+          requireExactName(
+              identifier.namespace()[0] + "." + identifier.name(), container.name().toString());
+          drop(account, container);
+        });
+    return found.isPresent();
+  }
+
+  static void drop(CatalogAccount account, ContainerRef container) {
+    account.client().dropContainer(container.name());
+    cleanUp(account, container);
+  }
+
+  static void cleanUp(CatalogAccount account, ContainerRef container) {
+    ContainerDirectory.forget(container.name());
+    try {
+      account.store().save(container, SavedTable.NOTHING);
+    } catch (ConnectorException e) {
+      // Harmless: no later container has this resource id.
+      LOG.warn(
+          "{} was dropped, but {} could not be deleted.",
+          container.name(),
+          account.store().location(container));
+    }
+  }
+
+  /** A drop cannot be undone, so it does not guess at letter case. */
+  static void requireExactName(String typed, String actual) {
+    if (!typed.equals(actual)) {
+      throw new ConnectorException(
+          "Nothing is named exactly "
+              + typed
+              + ", but "
+              + actual
+              + " exists. To drop that, write its name in the same letter case.");
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.sparkcosmos.catalog.ddl;
+
+import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.core.client.Offer;
+import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Option;
+import io.sparkcosmos.core.option.OptionType;
+import io.sparkcosmos.core.option.Options;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+
+/** The properties and options of one CREATE or ALTER. */
+record GivenProperties(Map<Property, String> values, Options options) {
+  private static final Pattern SHOWN_THROUGHPUT =
+      Pattern.compile("(Manual|AutoScale\\|\\d+)\\|(\\d+)\\|.*");
+
+  static GivenProperties parse(Map<String, String> given) {
+    Map<Property, String> values = new EnumMap<>(Property.class);
+    Map<String, String> options = new HashMap<>();
+    given.forEach(
+        (prefixed, quoted) -> {
+          String name = prefixed.replaceFirst("^" + Pattern.quote(TableCatalog.OPTION_PREFIX), "");
+          // SHOW CREATE TABLE prints values with the quotes that DESCRIBE shows.
+          String value = quoted.replaceFirst("(?s)^'(.*)'$", "$1");
+          if (Options.isOptionName(name)) {
+            options.put(name, value);
+          } else if (name.equals(TableCatalog.PROP_LOCATION)
+              || name.equals(TableCatalog.PROP_EXTERNAL)) {
+            throw new ConnectorException(
+                "A Cosmos DB table or database cannot be EXTERNAL or have a LOCATION. Leave that out.");
+          } else {
+            String other = values.put(Property.named(name), value);
+            if (other != null && !other.equals(value)) {
+              throw new ConnectorException(
+                  "The property " + name + " is given twice with different values. Keep one.");
+            }
+          }
+        });
+    Options parsed = Options.parse(options);
+    for (Option<?> option : OptionLayers.LOCATION) {
+      if (parsed.isSet(option)) {
+        throw new ConnectorException(
+            option + " cannot be a table property. Set it on the catalog.");
+      }
+    }
+    return new GivenProperties(values, parsed);
+  }
+
+  <T> Optional<T> find(Property property, OptionType<T> type) {
+    return Optional.ofNullable(values.get(property))
+        .map(text -> type.parse(property.toString(), text));
+  }
+
+  Optional<Throughput> throughput() {
+    List<Throughput> given =
+        Stream.of(
+                find(Property.MANUAL_THROUGHPUT, OptionType.POSITIVE)
+                    .map(units -> new Throughput(units, false)),
+                find(Property.AUTO_SCALE_MAX_THROUGHPUT, OptionType.POSITIVE)
+                    .map(units -> new Throughput(units, true)))
+            .flatMap(Optional::stream)
+            .toList();
+    if (given.size() > 1) {
+      throw new ConnectorException(
+          "Throughput is either manual or autoscale. Keep one of "
+              + Property.MANUAL_THROUGHPUT
+              + " and "
+              + Property.AUTO_SCALE_MAX_THROUGHPUT
+              + ".");
+    }
+    return given.stream().findAny().or(this::shownThroughput);
+  }
+
+  private Optional<Throughput> shownThroughput() {
+    String text = values.getOrDefault(Property.PROVISIONED_THROUGHPUT, "Unknown");
+    Matcher shown = SHOWN_THROUGHPUT.matcher(text);
+    if (shown.matches()) {
+      int units =
+          OptionType.POSITIVE.parse(Property.PROVISIONED_THROUGHPUT.toString(), shown.group(2));
+      return Optional.of(new Throughput(units, !shown.group(1).equals("Manual")));
+    }
+    if (text.equals("Unknown") || text.startsWith("Shared.")) {
+      return Optional.empty();
+    }
+    throw new ConnectorException(
+        "Set throughput with "
+            + Property.MANUAL_THROUGHPUT
+            + " or "
+            + Property.AUTO_SCALE_MAX_THROUGHPUT
+            + ".");
+  }
+
+  /** Refuses a change that the service would read as a switch between manual and autoscale. */
+  static void checkChange(String subject, Optional<Offer> current, Throughput wanted) {
+    if (current.isEmpty()) {
+      throw new ConnectorException(
+          "Cannot set the throughput of "
+              + subject
+              + ": it was created without any of its own."
+              + " Alter the database or container that has it.");
+    }
+    if (current.get().throughput().autoscale() != wanted.autoscale()) {
+      throw new ConnectorException(
+          "Cannot switch "
+              + subject
+              + " between manual and autoscale throughput from SQL."
+              + " Switch it in the Azure portal, or set "
+              + (wanted.autoscale()
+                  ? Property.MANUAL_THROUGHPUT
+                  : Property.AUTO_SCALE_MAX_THROUGHPUT)
+              + ".");
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.sparkcosmos.catalog.ddl;
+
+import io.sparkcosmos.catalog.table.CosmosTable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
+import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SetTableProperties;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import scala.collection.JavaConverters;
+
+/**
+ * Lets ALTER COLUMN … TYPE choose any type. Spark allows only widening, to protect stored files,
+ * but here a type says how documents are read and nothing is rewritten.
+ */
+public final class RetypeColumnRule extends Rule<LogicalPlan> {
+  @Override
+  @SuppressWarnings("deprecation") // JavaConverters' successor is missing from Scala 2.12.
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (plan instanceof AlterTableCommand alter
+        && plan.resolved()
+        && alter.table() instanceof ResolvedTable resolved
+        && resolved.table() instanceof CosmosTable table) {
+      List<TableChange> changes = JavaConverters.seqAsJavaList(alter.changes());
+      if (changes.stream().anyMatch(TableChange.UpdateColumnType.class::isInstance)) {
+        String columns = DeclaredColumns.change(table.schema(), changes).json();
+        return new SetTableProperties(
+            resolved,
+            new scala.collection.immutable.Map.Map1<>(Property.COLUMNS.toString(), columns));
+      }
+    }
+    return plan;
+  }
+}

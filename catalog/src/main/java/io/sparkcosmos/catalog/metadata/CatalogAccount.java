@@ -1,0 +1,71 @@
+package io.sparkcosmos.catalog.metadata;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.core.azure.AzureClients;
+import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.connector.catalog.Identifier;
+
+/** A catalog's account, as one statement sees it. */
+public record CatalogAccount(String catalog, OptionLayers layers) {
+  public AccountClient client() {
+    return AzureClients.of(layers.resolve());
+  }
+
+  public ContainerDirectory directory() {
+    return new ContainerDirectory(layers.resolve());
+  }
+
+  public SavedTableStore store() {
+    return new SavedTableStore(layers.resolve());
+  }
+
+  /** The existing database that a namespace names. */
+  public String database(String[] namespace) throws NoSuchNamespaceException {
+    if (namespace.length == 0) {
+      throw new ConnectorException(
+          "No database is selected. Name one, as in "
+              + catalog
+              + ".shop, or run USE "
+              + catalog
+              + ".shop.");
+    }
+    Optional<String> found =
+        namespace.length == 1 ? directory().findDatabase(namespace[0]) : Optional.empty();
+    return found.orElseThrow(() -> new NoSuchNamespaceException(namespace));
+  }
+
+  public Optional<ContainerInfo> findContainer(Identifier identifier) {
+    return typedName(identifier).flatMap(name -> directory().findContainer(name));
+  }
+
+  public ContainerInfo container(Identifier identifier) throws NoSuchTableException {
+    return findContainer(identifier).orElseThrow(() -> new NoSuchTableException(identifier));
+  }
+
+  public void forget(Identifier identifier) {
+    typedName(identifier).ifPresent(ContainerDirectory::forget);
+  }
+
+  /** The container's name as SQL that can be pasted into a statement. */
+  public String tableName(ContainerName name) {
+    return Stream.of(catalog, name.database(), name.container())
+        .map(QuotingUtils::quoteIfNeeded)
+        .collect(joining("."));
+  }
+
+  private static Optional<ContainerName> typedName(Identifier identifier) {
+    return identifier.namespace().length == 1
+        ? Optional.of(new ContainerName(identifier.namespace()[0], identifier.name()))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,60 @@
+package io.sparkcosmos.catalog.metadata;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.catalog.infer.SchemaSampler;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Futures;
+import io.sparkcosmos.core.option.ConnectionOptions;
+import io.sparkcosmos.core.option.InferenceOptions;
+import io.sparkcosmos.core.option.Option;
+import io.sparkcosmos.core.option.OptionCatalog;
+import io.sparkcosmos.core.option.Options;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Inferred schemas, kept until REFRESH TABLE or a write of our own. */
+public final class InferredSchemas {
+  private static final StructType WITHOUT_INFERENCE =
+      new StructType()
+          .add("_rawBody", DataTypes.StringType, false)
+          .add("id", DataTypes.StringType, false)
+          .add("_ts", DataTypes.LongType, false);
+
+  private record Key(ContainerRef container, Options options) {}
+
+  // Sampling runs outside the cache's locks, and once however many sessions ask.
+  private static final AsyncCache<Key, StructType> CACHE =
+      Caffeine.newBuilder().maximumSize(10_000).buildAsync();
+
+  private InferredSchemas() {}
+
+  public static StructType of(Target target) {
+    if (!target.options().get(InferenceOptions.ENABLED)) {
+      return WITHOUT_INFERENCE;
+    }
+    List<Option<?>> relevant = new ArrayList<>(OptionCatalog.declaredIn(InferenceOptions.class));
+    relevant.add(ConnectionOptions.ENDPOINT);
+    Key key = new Key(target.container(), target.options().only(relevant));
+    CompletableFuture<StructType> mine = new CompletableFuture<>();
+    CompletableFuture<StructType> other = CACHE.asMap().putIfAbsent(key, mine);
+    if (other != null) {
+      return Futures.await(other.copy());
+    }
+    try {
+      StructType schema = SchemaSampler.infer(target);
+      mine.complete(schema);
+      return schema;
+    } finally {
+      mine.cancel(false);
+    }
+  }
+
+  public static void forget(ContainerRef container) {
+    CACHE.asMap().keySet().removeIf(key -> key.container().equals(container));
+  }
+}

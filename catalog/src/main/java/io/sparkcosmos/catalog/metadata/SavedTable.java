@@ -1,0 +1,62 @@
+package io.sparkcosmos.catalog.metadata;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.option.Options;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users declared about a container that the service has no place for.
+ *
+ * @param columns empty if they are to be inferred
+ */
+public record SavedTable(StructType columns, Options options, @Nullable String comment) {
+  public static final SavedTable NOTHING = new SavedTable(new StructType(), Options.NONE, null);
+
+  private static final int FORMAT_VERSION = 1;
+
+  public SavedTable withColumns(StructType columns) {
+    return new SavedTable(columns, options, comment);
+  }
+
+  ObjectNode toJson(ContainerRef container) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("version", FORMAT_VERSION)
+        .put("database", container.name().database())
+        .put("container", container.name().container())
+        .put("resourceId", container.resourceId())
+        .put("comment", comment);
+    json.set("options", Json.MAPPER.valueToTree(options.publicTexts()));
+    return json.set("columns", Json.parse(columns.json(), "The schema"));
+  }
+
+  static SavedTable fromJson(JsonNode json) {
+    if (json.path("version").asInt() != FORMAT_VERSION) {
+      throw new ConnectorException(
+          "its format version is "
+              + json.path("version")
+              + ", and this release reads version "
+              + FORMAT_VERSION
+              + ". Upgrade spark-cosmos if a later release wrote it");
+    }
+    Map<String, String> options = new TreeMap<>();
+    json.path("options").properties().forEach(e -> options.put(e.getKey(), e.getValue().asText()));
+    return new SavedTable(
+        (StructType) DataType.fromJson(json.required("columns").toString()),
+        Options.parse(options),
+        json.path("comment").textValue());
+  }
+
+  static boolean describes(JsonNode json, ContainerName name) {
+    return json.path("database").asText().equals(name.database())
+        && json.path("container").asText().equals(name.container());
+  }
+}

@@ -1,0 +1,128 @@
+package io.sparkcosmos.catalog.metadata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.option.CatalogOptions;
+import io.sparkcosmos.core.option.ConnectionOptions;
+import io.sparkcosmos.core.option.Options;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.Options.CreateOpts;
+import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one JSON file per container, named by resource id so that a successor starts afresh. */
+public final class SavedTableStore {
+  private static final Logger LOG = LoggerFactory.getLogger(SavedTableStore.class);
+  private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();
+
+  private final SparkSession spark = SparkSession.active();
+  private final Configuration hadoop = spark.sessionState().newHadoopConf();
+  private final Path folder;
+
+  public SavedTableStore(Options options) {
+    Path root =
+        options
+            .find(CatalogOptions.METADATA_PATH)
+            .map(Path::new)
+            .orElseGet(() -> new Path(SQLConf.get().warehousePath(), "_spark_cosmos"));
+    URI endpoint = URI.create(options.get(ConnectionOptions.ENDPOINT).toString());
+    String port =
+        endpoint.getPort() < 0 || endpoint.getPort() == 443 ? "" : "_" + endpoint.getPort();
+    folder =
+        new Path(
+            root, endpoint.getHost().toLowerCase(Locale.ROOT).replaceAll("[^\\w.-]", "_") + port);
+  }
+
+  public String location(ContainerRef container) {
+    return file(container).toString();
+  }
+
+  public SavedTable load(ContainerRef container) {
+    Path file = file(container);
+    try (InputStream in = file.getFileSystem(hadoop).open(file)) {
+      JsonNode json = Json.MAPPER.readTree(in);
+      SavedTable saved = SavedTable.fromJson(json);
+      return SavedTable.describes(json, container.name()) ? saved : SavedTable.NOTHING;
+    } catch (FileNotFoundException e) {
+      return SavedTable.NOTHING;
+    } catch (IOException | RuntimeException e) {
+      throw new ConnectorException(
+          "Cannot read the declared columns of "
+              + container.name()
+              + " from "
+              + file
+              + ": "
+              + e.getMessage()
+              + ". Restore the file, or delete it to have the columns inferred.",
+          e);
+    }
+  }
+
+  public void save(ContainerRef container, SavedTable table) {
+    Path file = file(container);
+    try {
+      if (table.equals(SavedTable.NOTHING)) {
+        file.getFileSystem(hadoop).delete(file, false);
+      } else {
+        replace(file.getFileSystem(hadoop).makeQualified(file), table.toJson(container));
+      }
+    } catch (IOException e) {
+      throw new ConnectorException(
+          "Cannot save the declared columns of "
+              + container.name()
+              + " in "
+              + file
+              + ": "
+              + e.getMessage()
+              + ". Set "
+              + CatalogOptions.METADATA_PATH
+              + " to a writable folder.",
+          e);
+    }
+  }
+
+  private void replace(Path file, JsonNode json) throws IOException {
+    if (file.toUri().getScheme().equals("file")
+        && !spark.sparkContext().isLocal()
+        && WARNED.add(folder)) {
+      LOG.warn(
+          "Declared columns are kept in {}, which other drivers may not see. Set {} to shared storage.",
+          folder,
+          CatalogOptions.METADATA_PATH);
+    }
+    FileContext files = FileContext.getFileContext(file.toUri(), hadoop);
+    Path draft = file.suffix("." + UUID.randomUUID() + ".tmp");
+    try (OutputStream out =
+        files.create(draft, EnumSet.of(CreateFlag.CREATE), CreateOpts.createParent())) {
+      out.write(json.toPrettyString().getBytes(UTF_8));
+    }
+    files.rename(draft, file, Rename.OVERWRITE);
+  }
+
+  /** Hexadecimal, since resource ids differ by letter case and some file systems do not. */
+  private Path file(ContainerRef container) {
+    return new Path(
+        folder, HexFormat.of().formatHex(container.resourceId().getBytes(UTF_8)) + ".json");
+  }
+}

@@ -1,0 +1,144 @@
+package io.sparkcosmos.catalog.table;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sparkcosmos.catalog.metadata.InferredSchemas;
+import io.sparkcosmos.catalog.read.CosmosScanBuilder;
+import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
+import io.sparkcosmos.core.key.KeyPath;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** A container. */
+public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns {
+  public static final String FORMAT = "cosmos.oltp";
+
+  private final TableState state;
+  private final Supplier<Map<String, String>> describe;
+  private final boolean acceptsAnyColumns;
+  private @Nullable StructType schema;
+  private @Nullable Map<String, String> properties;
+
+  /** {@code describe} may cost requests, so it runs only if Spark asks for the properties. */
+  public CosmosTable(TableState state, Supplier<Map<String, String>> describe) {
+    this(state, describe, false);
+  }
+
+  protected CosmosTable(CosmosTable table) {
+    this(table.state, table.describe, table.acceptsAnyColumns);
+  }
+
+  private CosmosTable(
+      TableState state, Supplier<Map<String, String>> describe, boolean acceptsAnyColumns) {
+    this.state = state;
+    this.describe = describe;
+    this.acceptsAnyColumns = acceptsAnyColumns;
+  }
+
+  /** A sample does not limit what may be written: without declared columns, INSERT takes any. */
+  public CosmosTable forInsert() {
+    return new CosmosTable(state, describe, state.columns().isEmpty());
+  }
+
+  public TableState state() {
+    return state;
+  }
+
+  @Override
+  public String name() {
+    return Objects.requireNonNullElse(state.name(), state.container().name().toString());
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 requires it.
+  public synchronized StructType schema() {
+    if (schema == null) {
+      schema =
+          state.columns().isEmpty() ? InferredSchemas.of(state.target(Map.of())) : state.columns();
+    }
+    return schema;
+  }
+
+  @Override
+  public Transform[] partitioning() {
+    List<KeyPath> paths = state.container().key().paths();
+    // DESCRIBE fails on a partition column that the schema lacks.
+    return paths.stream().allMatch(path -> Schemas.hasField(schema(), path.segments()))
+        ? paths.stream().map(CosmosTable::identity).toArray(Transform[]::new)
+        : new Transform[0];
+  }
+
+  private static Transform identity(KeyPath path) {
+    return Expressions.identity(
+        path.segments().stream().map(QuotingUtils::quoteIdentifier).collect(joining(".")));
+  }
+
+  @Override
+  public synchronized Map<String, String> properties() {
+    if (properties == null) {
+      properties = describe.get();
+    }
+    return properties;
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return SystemColumn.ALL.toArray(MetadataColumn[]::new);
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    Set<TableCapability> capabilities =
+        EnumSet.of(TableCapability.BATCH_READ, TableCapability.BATCH_WRITE);
+    if (acceptsAnyColumns) {
+      capabilities.add(TableCapability.ACCEPT_ANY_SCHEMA);
+    }
+    return capabilities;
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new CosmosScanBuilder(state.target(options.asCaseSensitiveMap()), schema());
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new CosmosWriteBuilder(
+        state.target(info.options().asCaseSensitiveMap()),
+        acceptsAnyColumns ? UndeclaredWrite.of(info, schema(), name()) : info,
+        () -> InferredSchemas.forget(state.container()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CosmosTable table && state.equals(table.state);
+  }
+
+  @Override
+  public int hashCode() {
+    return state.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

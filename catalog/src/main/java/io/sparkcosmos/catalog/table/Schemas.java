@@ -1,0 +1,74 @@
+package io.sparkcosmos.catalog.table;
+
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Matches column names, whose letter case Spark ignores, to properties, whose case counts. */
+public final class Schemas {
+  private Schemas() {}
+
+  /** Whether the schema has a field at this path, spelt exactly so. */
+  public static boolean hasField(DataType type, List<String> path) {
+    return path.isEmpty()
+        || (type instanceof StructType struct
+            && struct.getFieldIndex(path.get(0)).isDefined()
+            && hasField(struct.apply(path.get(0)).dataType(), path.subList(1, path.size())));
+  }
+
+  /** The schema with its id and key columns spelt as the container needs them. */
+  public static StructType respell(StructType schema, KeyDefinition key) {
+    StructType respelt = respell(schema, leadingTo(KeyPath.ID.segments()));
+    for (KeyPath path : key.paths()) {
+      respelt = respell(respelt, leadingTo(path.segments()));
+    }
+    return respelt;
+  }
+
+  /** The schema with the model's spelling for each name that differs only in case. */
+  static StructType respell(StructType schema, StructType model) {
+    if (SQLConf.get().caseSensitiveAnalysis()) {
+      return schema;
+    }
+    Map<String, StructField> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Arrays.stream(model.fields()).forEach(field -> known.put(field.name(), field));
+    StructField[] fields = schema.fields().clone();
+    for (int i = 0; i < fields.length; i++) {
+      StructField field = fields[i];
+      StructField twin =
+          hasField(model, List.of(field.name()))
+              ? model.apply(field.name())
+              : known.get(field.name());
+      if (twin != null) {
+        String name = hasField(schema, List.of(twin.name())) ? field.name() : twin.name();
+        DataType type = respell(field.dataType(), twin.dataType());
+        fields[i] = new StructField(name, type, field.nullable(), field.metadata());
+      }
+    }
+    return new StructType(fields);
+  }
+
+  private static DataType respell(DataType type, DataType model) {
+    if (type instanceof StructType struct && model instanceof StructType other) {
+      return respell(struct, other);
+    }
+    if (type instanceof ArrayType array && model instanceof ArrayType other) {
+      return new ArrayType(respell(array.elementType(), other.elementType()), array.containsNull());
+    }
+    return type;
+  }
+
+  private static StructType leadingTo(List<String> path) {
+    return path.isEmpty()
+        ? new StructType()
+        : new StructType().add(path.get(0), leadingTo(path.subList(1, path.size())));
+  }
+}

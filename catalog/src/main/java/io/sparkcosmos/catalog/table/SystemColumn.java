@@ -1,0 +1,15 @@
+package io.sparkcosmos.catalog.table;
+
+import java.util.List;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** A column that every table has, though {@code SELECT *} leaves it out. */
+record SystemColumn(String name, DataType dataType, String comment) implements MetadataColumn {
+  static final List<SystemColumn> ALL =
+      List.of(
+          new SystemColumn("_etag", DataTypes.StringType, "Changes with every write"),
+          new SystemColumn("_ts", DataTypes.LongType, "The last write, in epoch seconds"),
+          new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON"));
+}

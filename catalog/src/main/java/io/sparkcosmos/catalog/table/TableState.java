@@ -1,0 +1,21 @@
+package io.sparkcosmos.catalog.table;
+
+import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.ContainerRef;
+import java.util.Map;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as it was loaded. Spark compares tables to reuse cached data, so this is a value.
+ *
+ * @param name the quoted SQL name, or null without a catalog
+ * @param columns empty if they are to be inferred
+ */
+public record TableState(
+    @Nullable String name, ContainerRef container, OptionLayers layers, StructType columns) {
+  public Target target(Map<String, String> statementOptions) {
+    return Target.inSession(name, container, layers.resolve(statementOptions));
+  }
+}

@@ -1,0 +1,5 @@
+/** Containers as Spark tables. */
+@NullMarked
+package io.sparkcosmos.catalog.table;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package io.sparkcosmos.catalog.target;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.CatalogOptions;
+import io.sparkcosmos.core.option.ConnectionOptions;
+import io.sparkcosmos.core.option.Option;
+import io.sparkcosmos.core.option.OptionCatalog;
+import io.sparkcosmos.core.option.Options;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.JavaConverters;
+
+/**
+ * The places where options are set. A statement's win over the session's, those over the table's,
+ * and those over the catalog's; but nothing moves a table to another account or container.
+ *
+ * @param account what says where the table is, settled when it was loaded
+ * @param defaults the catalog's and the table's options
+ */
+public record OptionLayers(Options account, Options defaults) {
+  private static final List<Option<?>> CONNECTION =
+      OptionCatalog.declaredIn(ConnectionOptions.class);
+  private static final List<Option<?>> SECRETS =
+      CONNECTION.stream().filter(option -> option.type().secret()).toList();
+
+  /** The options that locate a table, which a table therefore cannot hold. */
+  public static final List<Option<?>> LOCATION =
+      Stream.concat(
+              CONNECTION.stream(),
+              Stream.<Option<?>>of(
+                  CatalogOptions.DATABASE, CatalogOptions.CONTAINER, CatalogOptions.METADATA_PATH))
+          .toList();
+
+  public static OptionLayers ofCatalog(Options catalog) {
+    return new OptionLayers(locate(catalog), catalog);
+  }
+
+  public static OptionLayers ofFormat(Map<String, String> statement) {
+    // Spark repeats a format's options for each scan and write, but not through a view.
+    Options options = Options.parse(statement);
+    return new OptionLayers(locate(options), options);
+  }
+
+  public OptionLayers withTable(Options table) {
+    return new OptionLayers(account, defaults.overriddenBy(table));
+  }
+
+  /** The options of a statement that gives none of its own. */
+  public Options resolve() {
+    return resolve(Map.of());
+  }
+
+  public Options resolve(Map<String, String> statement) {
+    Options given = Options.parse(statement);
+    for (Option<?> option : List.of(ConnectionOptions.ENDPOINT, CatalogOptions.METADATA_PATH)) {
+      if (given.isSet(option) && !given.find(option).equals(account.find(option))) {
+        throw new ConnectorException(
+            option
+                + " cannot be changed for one statement on a table. Set it on a catalog, or"
+                + " use format(\"cosmos.oltp\").");
+      }
+    }
+    return defaults
+        .overriddenBy(session())
+        .without(LOCATION)
+        .overriddenBy(account)
+        .overriddenBy(given);
+  }
+
+  /** The session fills gaps, but its credential never goes to an endpoint other than its own. */
+  private static Options locate(Options own) {
+    Options session = session();
+    boolean elsewhere =
+        own.isSet(ConnectionOptions.ENDPOINT)
+            && session.isSet(ConnectionOptions.ENDPOINT)
+            && !own.get(ConnectionOptions.ENDPOINT).equals(session.get(ConnectionOptions.ENDPOINT));
+    boolean ownCredentialOnly =
+        !own.isSet(ConnectionOptions.ENDPOINT) && SECRETS.stream().anyMatch(own::isSet);
+    if (ownCredentialOnly) {
+      session = session.without(List.of(ConnectionOptions.ENDPOINT));
+    }
+    return (elsewhere ? session.without(SECRETS) : session).overriddenBy(own).only(LOCATION);
+  }
+
+  @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
+  private static Options session() {
+    return Options.parse(JavaConverters.mapAsJavaMap(SQLConf.get().getAllConfs()));
+  }
+}
