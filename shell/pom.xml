@@ -28,6 +28,18 @@
       <classifier>bundle</classifier>
       <scope>runtime</scope>
     </dependency>
+    <!-- For the error type alone; at run time the bundle supplies it. -->
+    <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-core</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.sparkcosmos</groupId>
       <artifactId>spark-cosmos-emulator</artifactId>
@@ -35,6 +47,11 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline</artifactId>
+      <version>3.30.6</version>
     </dependency>
   </dependencies>
 </project>

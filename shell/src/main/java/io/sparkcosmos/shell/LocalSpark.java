@@ -1,0 +1,33 @@
+package io.sparkcosmos.shell;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
+
+/** A Spark in this JVM, reachable only on loopback, whose catalog {@code cosmos} is an account. */
+final class LocalSpark {
+  static final String CATALOG_OPTION = "spark.sql.catalog.cosmos.spark.cosmos.";
+
+  private LocalSpark() {}
+
+  static SparkSession.Builder builder(Account account) throws IOException {
+    // Spark's own catalog lives in memory here, so its files must not outlive the process.
+    Path warehouse = Files.createTempDirectory("cosmos-sql-");
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(warehouse.toFile())));
+    return SparkSession.builder()
+        .appName("cosmos-sql")
+        .master("local[*]")
+        .config("spark.ui.enabled", false)
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.sql.warehouse.dir", warehouse.toString())
+        .config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors())
+        .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")
+        .config("spark.sql.catalog.cosmos", "io.sparkcosmos.catalog.CosmosCatalog")
+        .config(CATALOG_OPTION + "accountEndpoint", account.endpoint().toString())
+        .config(CATALOG_OPTION + "accountKey", account.key());
+  }
+}

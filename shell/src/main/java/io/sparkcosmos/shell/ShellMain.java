@@ -1,0 +1,122 @@
+package io.sparkcosmos.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sparkcosmos.emulator.CosmosEmulator;
+import io.sparkcosmos.emulator.EmulatorSettings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The entry point of {@code bin/cosmos-sql}. */
+@Command(
+    name = "cosmos-sql",
+    customSynopsis = "cosmos-sql [-f FILE | -e SQL]",
+    description = {
+      "Runs Spark SQL with Azure Cosmos DB as the catalog 'cosmos'. With no option it reads"
+          + " standard input, or prompts if that is a terminal.",
+      "Uses the account in COSMOS_ENDPOINT and COSMOS_KEY, or else an in-memory emulator."
+    })
+public final class ShellMain implements Callable<Integer> {
+  private final PrintWriter out =
+      new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+  private final PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+
+  @Option(names = "-f", paramLabel = "FILE", description = "Run the statements in a UTF-8 file.")
+  @Nullable Path file;
+
+  @Option(names = "-e", paramLabel = "SQL", description = "Run these statements.")
+  @Nullable String sql;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.getProperties().putIfAbsent("log4j2.configurationFile", "cosmos-sql-log4j2.properties");
+    System.setProperty("COSMOS.DISABLE_IMDS_ACCESS", "true");
+    var shell = new ShellMain();
+    System.exit(
+        new CommandLine(shell)
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(
+                (failure, command, arguments) -> {
+                  shell.err.println("Error: " + Failures.message(failure));
+                  return 1;
+                })
+            .execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (file != null && sql != null) {
+      err.println("Error: Give -f or -e, not both.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    Optional<Account> account = Account.fromEnvironment(System.getenv());
+    Optional<Script> script = script();
+    SparkSession spark = (account.isPresent() ? over(account.get()) : overEmulator()).getOrCreate();
+    try {
+      var runner = new StatementRunner(spark, out, err);
+      if (script.isPresent()) {
+        return runner.run(script.get()) ? 0 : 1;
+      }
+      Prompt.run(runner, userFolder().resolve("history"));
+      return 0;
+    } finally {
+      spark.stop();
+    }
+  }
+
+  private Optional<Script> script() throws IOException {
+    if (file != null) {
+      return Optional.of(Script.read(file));
+    }
+    if (sql != null) {
+      return Optional.of(Script.of("-e", sql));
+    }
+    return Prompt.inputIsTerminal()
+        ? Optional.empty()
+        : Optional.of(Script.read("standard input", System.in));
+  }
+
+  private SparkSession.Builder over(Account account) throws IOException {
+    Path columns = userFolder().resolve("accounts").resolve(account.folderName());
+    err.println("Using the account at " + account + ". Declared columns are kept in " + columns);
+    return LocalSpark.builder(account)
+        .config(LocalSpark.CATALOG_OPTION + "catalog.metadataPath", columns.toString());
+  }
+
+  private SparkSession.Builder overEmulator() throws IOException {
+    var emulator = CosmosEmulator.start(EmulatorSettings.defaults());
+    err.println(
+        "Using an in-memory emulator, which is discarded on exit."
+            + " Set COSMOS_ENDPOINT and COSMOS_KEY to use an account.");
+    return LocalSpark.builder(new Account(emulator.endpoint(), emulator.key()));
+  }
+
+  /** The per-user data folder, by the XDG convention. It is private, as history holds data. */
+  private static Path userFolder() throws IOException {
+    Path base = Path.of(System.getenv().getOrDefault("XDG_DATA_HOME", ""));
+    if (!base.isAbsolute()) {
+      String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+      base = Path.of(home, ".local", "share");
+    }
+    return Files.createDirectories(
+        base.resolve("spark-cosmos"),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+}

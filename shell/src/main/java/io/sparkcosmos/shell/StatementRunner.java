@@ -1,0 +1,90 @@
+package io.sparkcosmos.shell;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements: results go to one writer, and times and errors to the other. */
+final class StatementRunner {
+  private final SparkSession spark;
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final String jobGroup = UUID.randomUUID().toString();
+  private @Nullable Thread running;
+  private volatile boolean cancelled;
+
+  StatementRunner(SparkSession spark, PrintWriter out, PrintWriter err) {
+    this.spark = spark;
+    this.out = out;
+    this.err = err;
+  }
+
+  /** Stops at the first statement that fails, and returns whether none did. */
+  boolean run(Script script) {
+    begin();
+    try {
+      return script.statements().stream().allMatch(statement -> run(script.name(), statement));
+    } finally {
+      end();
+    }
+  }
+
+  /** Stops the running statement, from another thread, whether it waits on a job or a request. */
+  synchronized void cancel() {
+    if (running != null) {
+      cancelled = true;
+      spark.sparkContext().cancelJobGroup(jobGroup);
+      running.interrupt();
+    }
+  }
+
+  private synchronized void begin() {
+    cancelled = false;
+    running = Thread.currentThread();
+    spark.sparkContext().setJobGroup(jobGroup, "cosmos-sql", /* interruptOnCancel= */ true);
+  }
+
+  private synchronized void end() {
+    running = null;
+    spark.sparkContext().clearJobGroup();
+    if (cancelled) {
+      Thread.interrupted();
+      // A job may have started between the first cancellation and the interrupt.
+      spark.sparkContext().cancelJobGroup(jobGroup);
+    }
+  }
+
+  private boolean run(String scriptName, Statement statement) {
+    if (cancelled) {
+      err.println("Cancelled before line " + statement.line() + ".");
+      return false;
+    }
+    long start = System.nanoTime();
+    try {
+      String outcome = show(spark.sql(statement.text()));
+      err.printf(Locale.ROOT, "%s (%.2f s)%n", outcome, (System.nanoTime() - start) / 1e9);
+      return true;
+    } catch (Throwable failure) { // Scala throws checked exceptions, and deep SQL overflows stacks.
+      if (cancelled) {
+        err.println("Cancelled. Anything that the statement had written stays written.");
+      } else {
+        int line = Failures.line(statement, failure);
+        String place = scriptName.isEmpty() ? "" : " in " + scriptName + ", line " + line;
+        err.println("Error" + place + ": " + Failures.message(failure));
+      }
+      return false;
+    }
+  }
+
+  private String show(Dataset<Row> result) {
+    if (result.schema().isEmpty()) {
+      return "OK";
+    }
+    long rows = ResultPrinter.print(result, out);
+    return rows == 1 ? "1 row" : rows + " rows";
+  }
+}
