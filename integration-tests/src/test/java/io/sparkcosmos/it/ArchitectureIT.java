@@ -1,0 +1,96 @@
+package io.sparkcosmos.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Checks each module's own compiled classes, as they are before relocation. */
+class ArchitectureIT {
+  /** Each module, and the others that it may use. */
+  private static final Map<String, List<String>> MAY_USE =
+      Map.of(
+          "emulator", List.of(),
+          "core", List.of(),
+          "writer-engine", List.of("core"),
+          "udfs", List.of("core"),
+          "catalog", List.of("core", "writer-engine", "udfs"),
+          "shell", List.of("core", "emulator"));
+
+  private static final Map<String, JavaClasses> MODULES =
+      MAY_USE.keySet().stream().collect(Collectors.toMap(name -> name, ArchitectureIT::compiled));
+
+  @Test
+  void dependenciesPointOneWay() {
+    MAY_USE.forEach(
+        (module, allowed) -> {
+          Predicate<String> forbidden =
+              name ->
+                  name.startsWith("io.sparkcosmos.")
+                      && !MODULES.get(module).contain(name)
+                      && allowed.stream().noneMatch(other -> MODULES.get(other).contain(name));
+          assertThat(users(module, forbidden)).as("%s may use %s", module, allowed).isEmpty();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "writer-engine", "emulator"})
+  void staysFreeOfSpark(String module) {
+    assertThat(users(module, name -> name.matches("(org\\.apache\\.spark|scala)\\..*"))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "writer-engine", "udfs", "catalog", "shell"})
+  void onlyTheAdapterUsesAzure(String module) {
+    assertThat(users(module, name -> name.startsWith("com.azure.")))
+        .allMatch(user -> user.startsWith("io.sparkcosmos.core.azure."));
+  }
+
+  @Test
+  void oneClassOfTheAdapterUsesTheSdksInternals() {
+    assertThat(users("core", name -> name.startsWith("com.azure.cosmos.implementation.")))
+        .hasSize(1);
+  }
+
+  @Test
+  void theEmulatorTakesOnlyKeyHashesAndPathsFromTheSdk() {
+    String allowed = ".*\\.(\\w*PartitionKey\\w*|PartitionKind|Undefined|PathParser)";
+    assertThat(users("emulator", name -> name.startsWith("com.azure.") && !name.matches(allowed)))
+        .isEmpty();
+  }
+
+  /** The module's top-level classes that depend on a class whose name matches. */
+  private static Set<String> users(String module, Predicate<String> target) {
+    return MODULES.get(module).stream()
+        .filter(
+            user ->
+                user.getDirectDependenciesFromSelf().stream()
+                    .map(Dependency::getTargetClass)
+                    .map(JavaClass::getBaseComponentType)
+                    .map(JavaClass::getName)
+                    .anyMatch(target))
+        .map(user -> user.getName().replaceFirst("\\$.*", ""))
+        .collect(Collectors.toSet());
+  }
+
+  private static JavaClasses compiled(String module) {
+    Path target = Path.of(System.getProperty("project.root"), module, "target");
+    Path forSpark = target.resolve(System.getProperty("spark-line"));
+    Path classes = (Files.exists(forSpark) ? forSpark : target.resolve("java")).resolve("classes");
+    JavaClasses imported = new ClassFileImporter().importPath(classes);
+    assertThat(imported).as("the classes in %s", classes).isNotEmpty();
+    return imported;
+  }
+}

@@ -1,0 +1,61 @@
+package io.sparkcosmos.it;
+
+import io.sparkcosmos.emulator.CosmosEmulator;
+import io.sparkcosmos.emulator.EmulatorSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
+
+/** The one emulator and the one SparkContext of the test JVM. They end when it does. */
+public final class SharedSpark {
+  /** The prefix of the options of the catalog {@code cosmos}. */
+  public static final String CATALOG_OPTION = "spark.sql.catalog.cosmos.spark.cosmos.";
+
+  private static final CosmosEmulator EMULATOR = CosmosEmulator.start(EmulatorSettings.defaults());
+
+  private static final SparkSession ROOT =
+      SparkSession.builder()
+          .appName("integration-tests")
+          // A failed task runs again, as it would on a cluster.
+          .master("local[4,3]")
+          .config("spark.ui.enabled", false)
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.driver.bindAddress", "127.0.0.1")
+          .config("spark.sql.shuffle.partitions", 4)
+          .config("spark.sql.session.timeZone", "UTC")
+          .config("spark.sql.warehouse.dir", temporaryFolder().toString())
+          // Spark 4 would give each session a class loader, and compile all generated code again.
+          .config("spark.sql.artifact.isolation.enabled", false)
+          .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")
+          .config("spark.sql.catalog.cosmos", "io.sparkcosmos.catalog.CosmosCatalog")
+          .config(CATALOG_OPTION + "accountEndpoint", EMULATOR.endpoint().toString())
+          .config(CATALOG_OPTION + "accountKey", EMULATOR.key())
+          .getOrCreate();
+
+  private SharedSpark() {}
+
+  public static CosmosEmulator emulator() {
+    return EMULATOR;
+  }
+
+  /** A session with its own settings and catalog instances, made this thread's active one. */
+  public static SparkSession newSession() {
+    SparkSession session = ROOT.newSession();
+    SparkSession.setActiveSession(session);
+    return session;
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      Path folder = Files.createTempDirectory("spark-cosmos-it-");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
