@@ -1,0 +1,30 @@
+# Shared by the scripts in this folder.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+
+# The checks must never reach a real account.
+unset COSMOS_ENDPOINT COSMOS_KEY
+
+scratch=$(mktemp -d)
+emulator_pid=
+trap '[[ -z $emulator_pid ]] || kill "$emulator_pid"; rm -rf "$scratch"' EXIT
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# expect FILE PATTERN: some line of the file matches the extended regular expression.
+expect() {
+  grep -Eq -e "$2" "$1" || fail "no line matches $2 in:"$'\n'"$(<"$1")"
+}
+
+# Starts an emulator that lasts until the script ends, and exports its endpoint and key.
+start_emulator() {
+  local endpoint key
+  exec 8< <(exec bin/cosmos-emulator --port 0)
+  emulator_pid=$!
+  read -r -t 900 -u 8 endpoint key || fail "the emulator did not start"
+  export EMULATOR_ENDPOINT=${endpoint#endpoint=} EMULATOR_KEY=${key#key=}
+}
