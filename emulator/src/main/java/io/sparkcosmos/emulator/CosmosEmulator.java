@@ -1,0 +1,124 @@
+package io.sparkcosmos.emulator;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.emulator.query.CrossTypeEquality;
+import io.sparkcosmos.emulator.store.Account;
+import io.sparkcosmos.emulator.store.Container;
+import io.sparkcosmos.emulator.store.Document;
+import io.sparkcosmos.emulator.store.Json;
+import io.sparkcosmos.emulator.store.Operation;
+import io.sparkcosmos.emulator.store.Outcome;
+import io.sparkcosmos.emulator.store.ServiceException;
+import io.sparkcosmos.emulator.store.Span;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * An in-memory Cosmos DB account behind a gateway on the loopback address.
+ *
+ * <p>The methods that take a database and a container are back doors for tests. They bypass HTTP
+ * and the request log, but keep the service's rules: a refusal is a {@link ServiceException}.
+ */
+public final class CosmosEmulator implements AutoCloseable {
+  private final MasterKey key = new MasterKey();
+  private final RequestLog requests = new RequestLog();
+  private final Account account;
+  private final LoopbackServer server;
+
+  private CosmosEmulator(EmulatorSettings settings) {
+    account = new Account(settings.clock(), settings.serverless());
+    server = new LoopbackServer(settings.port(), new Gateway(account, key, requests, settings));
+  }
+
+  /** Starts an empty account. Its threads do not keep the JVM alive. */
+  public static CosmosEmulator start(EmulatorSettings settings) {
+    return new CosmosEmulator(settings);
+  }
+
+  public URI endpoint() {
+    return server.endpoint();
+  }
+
+  /** The account key in Base64, drawn afresh for each emulator. */
+  public String key() {
+    return key.base64();
+  }
+
+  public RequestLog requests() {
+    return requests;
+  }
+
+  /** Creates a container, and its database if that is missing. */
+  public void createContainer(
+      String database, String container, String partitionKeyDefinitionJson, int partitions) {
+    ObjectNode body = Json.object().put("id", container);
+    body.set("partitionKey", Json.parse(partitionKeyDefinitionJson));
+    account.createIfMissing(database).create(body, null, partitions);
+  }
+
+  /** Halves every physical partition. */
+  public void split(String database, String container) {
+    account.container(database, container).split();
+  }
+
+  /** Replaces the physical partitions with equal ones under new ids. */
+  public void repartition(String database, String container, int partitions) {
+    account.container(database, container).repartition(partitions);
+  }
+
+  /** Upserts documents, one by one. */
+  public void put(String database, String container, String... json) {
+    Container target = account.container(database, container);
+    for (String text : json) {
+      ObjectNode body = Json.asObject(Json.parse(text));
+      String effectiveKey = target.definition().key().effectiveKeyOf(body);
+      Operation upsert = new Operation(Operation.Type.UPSERT, effectiveKey, "", body, "", "");
+      Outcome outcome =
+          target.transact(
+              layout -> layout.owner(effectiveKey),
+              transaction -> transaction.applyAndCommit(upsert));
+      if (outcome.failed()) {
+        throw new ServiceException(outcome.status(), outcome.substatus(), outcome.message());
+      }
+    }
+  }
+
+  /** The live documents as compact JSON without system properties, sorted by id. */
+  public List<String> documents(String database, String container) {
+    List<Document> documents =
+        account
+            .container(database, container)
+            .read(
+                snapshot -> {
+                  List<Document> live = new ArrayList<>();
+                  snapshot.scan(Span.ALL).forEach(live::add);
+                  return live;
+                });
+    return documents.stream()
+        .sorted(Comparator.comparing(document -> document.key().id()))
+        .map(document -> document.userTree().toString())
+        .toList();
+  }
+
+  /** Caps the container's query pages, whatever size clients ask for. */
+  public void pageLimit(String database, String container, int items) {
+    account.container(database, container).switches().pageLimit(items);
+  }
+
+  /** Makes about a third of the container's query pages empty, and the rest of random size. */
+  public void raggedPages(String database, String container, long seed) {
+    account.container(database, container).switches().raggedPages(seed);
+  }
+
+  /** Chooses what {@code =} and {@code !=} give across types; {@code UNDEFINED} at first. */
+  public void crossTypeEquality(String database, String container, CrossTypeEquality reading) {
+    account.container(database, container).switches().crossTypeEquality(reading);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}

@@ -1,0 +1,71 @@
+package io.sparkcosmos.emulator;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.emulator.query.Query;
+import io.sparkcosmos.emulator.store.Charges;
+import io.sparkcosmos.emulator.store.Container;
+import io.sparkcosmos.emulator.store.Document;
+import io.sparkcosmos.emulator.store.Snapshot;
+import io.sparkcosmos.emulator.store.Span;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Serves one page of a query for documents. */
+final class QueryRequests {
+  private static final int NEEDS_CLIENT_MERGE = 1004;
+
+  private final WholeResultPager wholeResults = new WholeResultPager();
+  private final AtomicLong runs = new AtomicLong();
+
+  Response answer(Request request, Container container, Trace trace) {
+    QuerySpec spec = QuerySpec.of(request, trace);
+    Query query = spec.parse(container.switches().crossTypeEquality());
+    container.definition().indexing().checkOrderBy(query.orderByPaths());
+    int fingerprint = Objects.hash(spec, container.identity().rid());
+    return container.read(snapshot -> page(request, container, snapshot, query, fingerprint));
+  }
+
+  private Response page(
+      Request request, Container container, Snapshot snapshot, Query query, int fingerprint) {
+    QueryScope scope = QueryScope.of(request, container.definition().key(), snapshot.layout());
+    if (scope.partitions().size() > 1 && (!query.isStreaming() || query.limit().isPresent())) {
+      return needsClientMerge(query, container);
+    }
+    scope.partitions().forEach(partition -> Sessions.check(request, partition));
+    Continuation from =
+        request.has(Request.CONTINUATION)
+            ? Continuation.decode(request.header(Request.CONTINUATION), fingerprint)
+            : Continuation.first(fingerprint, runs.incrementAndGet(), scope.span());
+    int size = container.switches().pageSize(request.pageSize(), scope.span(), from.page());
+    // The service answers each page of an aggregate with a partial result, and clients rely on it.
+    boolean mayBeEmpty = query.isStreaming() || !query.orderByPaths().isEmpty();
+    Page page = new Page(mayBeEmpty ? size : Math.max(1, size));
+    List<Span> spans =
+        QueryScope.clip(
+            QueryPlans.candidates(query, container),
+            query.isStreaming() ? scope.span() : from.origin());
+    Iterator<Document> documents = snapshot.scan(spans, from.next());
+    Progress progress =
+        query.isStreaming()
+            ? StreamingPager.fill(page, query, documents, from)
+            : wholeResults.fill(page, query, documents, from, scope.span());
+    Continuation next = progress.continuation();
+    double charge =
+        Charges.queryPage(scope.partitions().size(), progress.visitedDocuments(), page.bytes());
+    Response response =
+        page.toResponse("Documents", container.identity().rid(), next == null ? "" : next.encode())
+            .documents(page.count())
+            .charge(charge);
+    return Sessions.stamp(response, container, scope.partitions());
+  }
+
+  /** The gateway merges nothing. It hands back the plan, which some clients then follow. */
+  private static Response needsClientMerge(Query query, Container container) {
+    ObjectNode body =
+        Response.errorBody(400, "The gateway cannot serve this cross partition query directly.")
+            .put("additionalErrorInfo", QueryPlans.plan(query, container).toString());
+    return Response.json(400, body).substatus(NEEDS_CLIENT_MERGE);
+  }
+}

@@ -1,0 +1,128 @@
+package io.sparkcosmos.emulator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.Headers;
+import io.sparkcosmos.emulator.store.Json;
+import io.sparkcosmos.emulator.store.ServiceException;
+import java.util.Objects;
+
+/** A request as it arrived. */
+final class Request {
+  static final String KEY = "x-ms-documentdb-partitionkey";
+  static final String RANGE_ID = "x-ms-documentdb-partitionkeyrangeid";
+  static final String CONTINUATION = "x-ms-continuation";
+
+  private static final int DEFAULT_PAGE_SIZE = 100;
+
+  private final String method;
+  private final ResourcePath path;
+  private final Headers headers;
+  private final byte[] body;
+
+  Request(String method, ResourcePath path, Headers headers, byte[] body) {
+    this.method = method;
+    this.path = path;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  String method() {
+    return method;
+  }
+
+  ResourcePath path() {
+    return path;
+  }
+
+  int size() {
+    return body.length;
+  }
+
+  /** The body, or a missing node if there is none. */
+  JsonNode json() {
+    return Json.parse(body);
+  }
+
+  /** A header's value, or the empty string. */
+  String header(String name) {
+    return Objects.requireNonNullElse(headers.getFirst(name), "");
+  }
+
+  boolean has(String name) {
+    return !header(name).isEmpty();
+  }
+
+  boolean flag(String name) {
+    return Boolean.parseBoolean(header(name));
+  }
+
+  String required(String name) {
+    if (!has(name)) {
+      throw ServiceException.badRequest("The request needs the header " + name + ".");
+    }
+    return header(name);
+  }
+
+  int number(String name) {
+    try {
+      return Integer.parseInt(header(name));
+    } catch (NumberFormatException e) {
+      throw ServiceException.badRequest("The header " + name + " must be a whole number.");
+    }
+  }
+
+  /** The range that the request names, without the container's resource id that may lead it. */
+  String rangeId() {
+    String value = header(RANGE_ID);
+    return value.substring(value.indexOf(',') + 1);
+  }
+
+  int pageSize() {
+    int size = has("x-ms-max-item-count") ? number("x-ms-max-item-count") : DEFAULT_PAGE_SIZE;
+    if (size == 0 || size < -1) {
+      throw ServiceException.badRequest("The page size must be positive, or -1 for no limit.");
+    }
+    return size == -1 ? Integer.MAX_VALUE : size;
+  }
+
+  boolean isQuery() {
+    return method.equals("POST")
+        && (flag("x-ms-documentdb-isquery")
+            || header("Content-Type").startsWith("application/query+json"));
+  }
+
+  boolean wantsMinimalAnswer() {
+    return header("Prefer").equals("return=minimal");
+  }
+
+  RequestKind kind() {
+    return switch (path.types()) {
+      case "" -> RequestKind.ACCOUNT;
+      case "dbs" -> RequestKind.DATABASE;
+      case "dbs/colls" -> RequestKind.CONTAINER;
+      case "offers" -> RequestKind.OFFER;
+      case "dbs/colls/pkranges" -> RequestKind.RANGES;
+      case "dbs/colls/docs" -> path.isFeed() ? documentFeedKind() : documentKind();
+      default -> RequestKind.OTHER;
+    };
+  }
+
+  ServiceException notImplemented() {
+    return ServiceException.notImplemented(method + " /" + String.join("/", path.segments()));
+  }
+
+  private RequestKind documentKind() {
+    return method.equals("GET") ? RequestKind.READ : RequestKind.WRITE;
+  }
+
+  private RequestKind documentFeedKind() {
+    if (!method.equals("POST")) {
+      return RequestKind.OTHER;
+    } else if (flag("x-ms-cosmos-is-query-plan-request")) {
+      return RequestKind.QUERY_PLAN;
+    } else if (flag("x-ms-cosmos-is-batch-request")) {
+      return flag("x-ms-cosmos-batch-atomic") ? RequestKind.BATCH : RequestKind.BULK;
+    }
+    return isQuery() ? RequestKind.QUERY : RequestKind.WRITE;
+  }
+}

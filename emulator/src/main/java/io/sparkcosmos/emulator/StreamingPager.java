@@ -1,0 +1,46 @@
+package io.sparkcosmos.emulator;
+
+import io.sparkcosmos.emulator.query.Query;
+import io.sparkcosmos.emulator.store.Document;
+import io.sparkcosmos.emulator.store.Json;
+import java.util.Iterator;
+import java.util.List;
+
+/** Pages a query whose results follow document by document. It keeps nothing between pages. */
+final class StreamingPager {
+  // Stands for the service's five seconds, after which it answers with what it has.
+  private static final int MAX_VISITS = 100_000;
+
+  private StreamingPager() {}
+
+  static Progress fill(Page page, Query query, Iterator<Document> documents, Continuation from) {
+    long end =
+        query.limit().isPresent() ? query.offset() + query.limit().getAsLong() : Long.MAX_VALUE;
+    long position = from.position();
+    long visited = 0;
+    while (position < end && documents.hasNext()) {
+      Document document = documents.next();
+      int passed = document.key().equals(from.next()) ? from.passedInNext() : 0;
+      if (page.isFull() || visited == MAX_VISITS) {
+        return new Progress(visited, from.advance(position, document.key(), passed));
+      }
+      visited++;
+      List<byte[]> results = results(query, document);
+      for (; passed < results.size() && position < end; passed++, position++) {
+        if (position >= query.offset() && !page.offer(results.get(passed))) {
+          return new Progress(visited, from.advance(position, document.key(), passed));
+        }
+      }
+    }
+    return new Progress(visited, null);
+  }
+
+  private static List<byte[]> results(Query query, Document document) {
+    if (query.returnsWholeDocuments() && !query.hasFilter()) {
+      return List.of(document.bytes());
+    }
+    return query.apply(document.tree()).stream()
+        .map(result -> query.returnsWholeDocuments() ? document.bytes() : Json.bytes(result))
+        .toList();
+  }
+}

@@ -1,0 +1,132 @@
+package io.sparkcosmos.emulator.store;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+
+/** A container. Readers share it; a transaction or a change of its layout has it alone. */
+public final class Container {
+  private final Identity identity;
+  private final Versions versions;
+  private final Switches switches = new Switches();
+  private final Documents documents = new Documents();
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private volatile ContainerDefinition definition;
+  private volatile ObjectNode json;
+  private volatile Layout layout;
+
+  Container(Identity identity, ContainerDefinition definition, int partitions, Versions versions) {
+    this.identity = identity;
+    this.versions = versions;
+    this.definition = definition;
+    this.json = versions.stamp(identity, definition.json());
+    this.layout = Layout.empty().redivide(partitions, definition.key().isVersion1());
+  }
+
+  public Identity identity() {
+    return identity;
+  }
+
+  public ContainerDefinition definition() {
+    return definition;
+  }
+
+  public Switches switches() {
+    return switches;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public ObjectNode toJson() {
+    return json;
+  }
+
+  public <T> T read(Function<Snapshot, T> reader) {
+    Lock shared = lock.readLock();
+    shared.lock();
+    try {
+      return reader.apply(snapshot());
+    } finally {
+      shared.unlock();
+    }
+  }
+
+  /** Runs work on the partition that {@code route} picks, and undoes what it does not commit. */
+  public <T> T transact(Function<Layout, Partition> route, Function<Transaction, T> work) {
+    Lock exclusive = lock.writeLock();
+    exclusive.lock();
+    try {
+      Transaction transaction = new Transaction(this, documents, snapshot(), route.apply(layout));
+      try {
+        return work.apply(transaction);
+      } finally {
+        transaction.rollBack();
+      }
+    } finally {
+      exclusive.unlock();
+    }
+  }
+
+  public void replace(ObjectNode body, String ifMatch) {
+    ContainerDefinition next = ContainerDefinition.parse(body);
+    exclusively(
+        () -> {
+          Etags.check(ifMatch, json.path("_etag").asText());
+          definition.checkCanBecome(next);
+          // A longer time to live must not bring back what has already expired.
+          Snapshot before = snapshot();
+          documents.in(Span.ALL).stream()
+              .filter(document -> before.live(document) == null)
+              .toList()
+              .forEach(expired -> documents.set(expired.key(), null));
+          definition = next;
+          json = versions.stamp(identity, next.json());
+        });
+  }
+
+  /** Halves every partition. */
+  public void split() {
+    exclusively(() -> layout = layout.split(this::halves));
+  }
+
+  /** Replaces the partitions with {@code count} equal ones. */
+  public void repartition(int count) {
+    exclusively(() -> layout = layout.redivide(count, definition.key().isVersion1()));
+  }
+
+  long nextVersion() {
+    return versions.next();
+  }
+
+  /** Hierarchical keys are cut at the median, so that one prefix can come to span partitions. */
+  private List<Span> halves(Span span) {
+    if (definition.key().isHierarchical()) {
+      List<String> keys =
+          documents.in(span).stream().map(each -> each.key().effectiveKey()).distinct().toList();
+      if (keys.size() > 1) {
+        String median = keys.get(keys.size() / 2);
+        return List.of(new Span(span.min(), median), new Span(median, span.max()));
+      }
+    }
+    return HashSpace.divide(span, 2, definition.key().isVersion1());
+  }
+
+  private Snapshot snapshot() {
+    return new Snapshot(documents, layout, definition.defaultTtl(), versions.now());
+  }
+
+  private void exclusively(Runnable change) {
+    Lock exclusive = lock.writeLock();
+    exclusive.lock();
+    try {
+      change.run();
+    } finally {
+      exclusive.unlock();
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.sparkcosmos.emulator.store;
+
+import com.azure.cosmos.implementation.PathParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Decides which sorts a container can serve. The emulator builds no index. */
+public final class IndexingPolicy {
+  private final ObjectNode json;
+  private final boolean enabled;
+  private final List<List<String>> included;
+  private final List<List<String>> excluded;
+  private final List<List<List<String>>> composites = new ArrayList<>();
+
+  IndexingPolicy(JsonNode policy) {
+    json = policy.isMissingNode() || policy.isNull() ? Json.object() : Json.asObject(policy);
+    String mode = json.path("indexingMode").asText("consistent").toLowerCase(Locale.ROOT);
+    enabled = mode.equals("consistent");
+    if (!enabled && !mode.equals("none")) {
+      throw ServiceException.notImplemented("the indexing mode " + mode);
+    }
+    json.put("indexingMode", mode).put("automatic", json.path("automatic").asBoolean(enabled));
+    if (enabled && json.path("includedPaths").isEmpty() && json.path("excludedPaths").isEmpty()) {
+      json.putArray("includedPaths").addObject().put("path", "/*");
+      json.putArray("excludedPaths").addObject().put("path", "/\"_etag\"/?");
+    }
+    included = rules(json.path("includedPaths"));
+    excluded = rules(json.path("excludedPaths"));
+    if (enabled && !included.contains(List.of("*")) && !excluded.contains(List.of("*"))) {
+      throw ServiceException.badRequest("An indexing policy must include or exclude the path /*.");
+    }
+    for (JsonNode composite : json.path("compositeIndexes")) {
+      List<List<String>> paths = new ArrayList<>();
+      composite.forEach(part -> paths.add(KeyDefinition.parsePath(part.path("path").asText())));
+      composites.add(paths);
+    }
+  }
+
+  /** Refuses an ORDER BY that has no index. */
+  public void checkOrderBy(List<List<String>> paths) {
+    if (paths.size() == 1 && !indexes(paths.get(0))) {
+      throw ServiceException.badRequest("The path of the ORDER BY is excluded from the index.");
+    }
+    if (paths.size() > 1 && !composites.contains(paths)) {
+      throw ServiceException.badRequest("The ORDER BY has no composite index to serve it.");
+    }
+  }
+
+  boolean isEnabled() {
+    return enabled;
+  }
+
+  boolean indexesByDefault() {
+    return enabled && included.contains(List.of("*"));
+  }
+
+  ObjectNode toJson() {
+    return json;
+  }
+
+  private boolean indexes(List<String> path) {
+    boolean always = path.equals(List.of("id")) || path.equals(List.of("_ts"));
+    return enabled && (always || precision(included, path) > precision(excluded, path));
+  }
+
+  /** The more precise rule wins: a deeper one, and at equal depth {@code ?} over {@code *}. */
+  private static int precision(List<List<String>> rules, List<String> path) {
+    int best = -1;
+    for (List<String> rule : rules) {
+      int depth = rule.size() - 1;
+      boolean exact = rule.get(depth).equals("?");
+      if ((exact ? path.size() == depth : path.size() >= depth)
+          && path.subList(0, depth).equals(rule.subList(0, depth))) {
+        best = Math.max(best, 2 * depth + (exact ? 1 : 0));
+      }
+    }
+    return best;
+  }
+
+  private static List<List<String>> rules(JsonNode entries) {
+    List<List<String>> rules = new ArrayList<>();
+    for (JsonNode entry : entries) {
+      String path = entry.path("path").asText();
+      if (!path.startsWith("/") || !(path.endsWith("/*") || path.endsWith("/?"))) {
+        throw ServiceException.badRequest(
+            "The index path '" + path + "' must start with / and end with /? or /*.");
+      }
+      try {
+        rules.add(List.copyOf(PathParser.getPathParts(path)));
+      } catch (IllegalArgumentException e) {
+        throw ServiceException.badRequest("The index path '" + path + "' is malformed.");
+      }
+    }
+    return rules;
+  }
+}

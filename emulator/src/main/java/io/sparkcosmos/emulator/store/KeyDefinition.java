@@ -1,0 +1,186 @@
+package io.sparkcosmos.emulator.store;
+
+import com.azure.cosmos.implementation.PathParser;
+import com.azure.cosmos.implementation.Undefined;
+import com.azure.cosmos.implementation.routing.PartitionKeyInternal;
+import com.azure.cosmos.implementation.routing.PartitionKeyInternalHelper;
+import com.azure.cosmos.models.PartitionKeyDefinition;
+import com.azure.cosmos.models.PartitionKeyDefinitionVersion;
+import com.azure.cosmos.models.PartitionKind;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A container's partition key. Hashes come from the Azure SDK, never from the connector. */
+public final class KeyDefinition {
+  private static final Pattern PATH = Pattern.compile("(/(\"[^\"]+\"|[^/\"*?\\[\\]]+))+");
+
+  private final ObjectNode json;
+  private final List<List<String>> paths = new ArrayList<>();
+  private final PartitionKeyDefinition sdkDefinition = new PartitionKeyDefinition();
+  private final boolean hierarchical;
+  private final boolean version1;
+
+  KeyDefinition(JsonNode definition) {
+    if (!definition.path("paths").isArray()) {
+      throw ServiceException.badRequest("A container needs a partition key with paths.");
+    }
+    String kind = definition.path("kind").asText("Hash");
+    hierarchical = kind.equals("MultiHash");
+    if (!hierarchical && !kind.equals("Hash")) {
+      throw ServiceException.notImplemented("the partition key kind " + kind);
+    }
+    int version = definition.hasNonNull("version") ? definition.get("version").asInt() : 1;
+    if (version != 2 && (hierarchical || version != 1)) {
+      throw ServiceException.badRequest("Hash keys have version 1 or 2; MultiHash keys need 2.");
+    }
+    version1 = version == 1;
+    List<String> texts = new ArrayList<>();
+    definition.get("paths").forEach(path -> texts.add(path.asText()));
+    texts.forEach(text -> paths.add(parsePath(text)));
+    if (paths.isEmpty()
+        || paths.size() > (hierarchical ? Limits.KEY_LEVELS : 1)
+        || paths.stream().distinct().count() < paths.size()) {
+      throw ServiceException.badRequest(
+          "A Hash key has one path, and a MultiHash key up to three different ones.");
+    }
+    if (paths.stream().anyMatch(path -> Document.SYSTEM_PROPERTIES.contains(path.get(0)))) {
+      throw ServiceException.badRequest("A system property cannot be a partition key.");
+    }
+    sdkDefinition
+        .setPaths(texts)
+        .setKind(hierarchical ? PartitionKind.MULTI_HASH : PartitionKind.HASH)
+        .setVersion(version1 ? PartitionKeyDefinitionVersion.V1 : PartitionKeyDefinitionVersion.V2);
+    json = Json.object();
+    json.set("paths", definition.get("paths"));
+    json.put("kind", kind);
+    if (definition.hasNonNull("version")) {
+      json.put("version", version);
+    }
+  }
+
+  static List<String> parsePath(String text) {
+    if (!PATH.matcher(text).matches()) {
+      throw ServiceException.badRequest("'" + text + "' is not a path such as /a or /a/b.");
+    }
+    return List.copyOf(PathParser.getPathParts(text));
+  }
+
+  public List<List<String>> paths() {
+    return paths;
+  }
+
+  /** The effective key of a full key as requests spell it, such as {@code ["a", {}]}. */
+  public String effectiveKey(String wireKey) {
+    List<JsonNode> values = wireValues(wireKey);
+    if (values.size() != paths.size()) {
+      throw wrongLevels(values);
+    }
+    return hash(values);
+  }
+
+  /** What a key, or a prefix of a hierarchical one, covers. */
+  public Span span(String wireKey) {
+    List<JsonNode> values = wireValues(wireKey);
+    if (values.isEmpty() || values.size() > paths.size()) {
+      throw wrongLevels(values);
+    }
+    return span(values);
+  }
+
+  /** What the given keys and prefixes cover, in order and without overlap. */
+  public List<Span> spans(List<List<JsonNode>> candidates) {
+    List<Span> sorted =
+        candidates.stream()
+            .filter(values -> values.stream().allMatch(KeyDefinition::canBeKey))
+            .map(this::span)
+            .sorted(Comparator.comparing(Span::min))
+            .toList();
+    List<Span> spans = new ArrayList<>();
+    for (Span span : sorted) {
+      if (spans.isEmpty() || !spans.get(spans.size() - 1).contains(span.min())) {
+        spans.add(span);
+      }
+    }
+    return spans;
+  }
+
+  public String effectiveKeyOf(JsonNode document) {
+    List<JsonNode> values = new ArrayList<>(paths.size());
+    for (List<String> path : paths) {
+      values.add(Json.at(document, path));
+    }
+    return hash(values);
+  }
+
+  boolean isHierarchical() {
+    return hierarchical;
+  }
+
+  boolean isVersion1() {
+    return version1;
+  }
+
+  boolean sameAs(KeyDefinition other) {
+    return paths.equals(other.paths)
+        && hierarchical == other.hierarchical
+        && version1 == other.version1;
+  }
+
+  ObjectNode toJson() {
+    return json;
+  }
+
+  private Span span(List<JsonNode> values) {
+    return values.size() == paths.size() ? Span.ofKey(hash(values)) : Span.ofPrefix(hash(values));
+  }
+
+  private String hash(List<JsonNode> values) {
+    List<Object> components = new ArrayList<>(values.size());
+    for (JsonNode value : values) {
+      if (!canBeKey(value)) {
+        throw ServiceException.badRequest(
+            "A partition key value is a number, a boolean, null or a string of up to 2,048 bytes.");
+      }
+      components.add(
+          switch (value.getNodeType()) {
+            case STRING -> value.textValue();
+            case NUMBER -> value.doubleValue();
+            case BOOLEAN -> value.booleanValue();
+            case NULL -> NullNode.instance;
+            default -> Undefined.value();
+          });
+    }
+    return PartitionKeyInternalHelper.getEffectivePartitionKeyString(
+        PartitionKeyInternal.fromObjectArray(components, true), sdkDefinition);
+  }
+
+  private static boolean canBeKey(JsonNode value) {
+    return !value.isContainerNode()
+        && !(value.isTextual() && Json.utf8Length(value.textValue()) > Limits.KEY_BYTES);
+  }
+
+  private static List<JsonNode> wireValues(String wireKey) {
+    JsonNode array = Json.parse(wireKey);
+    if (!array.isArray()) {
+      throw ServiceException.badRequest("A partition key is a JSON array, not " + wireKey);
+    }
+    List<JsonNode> values = new ArrayList<>(array.size());
+    for (JsonNode value : array) {
+      // An empty object stands for an absent property.
+      values.add(value.isObject() && value.isEmpty() ? value.path("") : value);
+    }
+    return values;
+  }
+
+  private ServiceException wrongLevels(List<JsonNode> values) {
+    return new ServiceException(
+        400,
+        1001,
+        "The partition key has " + values.size() + " values for " + paths.size() + " paths.");
+  }
+}

@@ -1,0 +1,50 @@
+package io.sparkcosmos.emulator.store;
+
+/** A refusal, with the status and substatus that the service would give. */
+public final class ServiceException extends RuntimeException {
+  private final int status;
+  private final int substatus;
+
+  public ServiceException(int status, int substatus, String message) {
+    // Refusals are ordinary answers, so they skip the cost of a stack trace.
+    super(message, null, false, false);
+    this.status = status;
+    this.substatus = substatus;
+  }
+
+  public static ServiceException badRequest(String message) {
+    return new ServiceException(400, 0, message);
+  }
+
+  public static ServiceException notImplemented(String what) {
+    return badRequest("The emulator does not implement " + what + ".");
+  }
+
+  public static ServiceException notFound(String what) {
+    return new ServiceException(404, 0, what + " does not exist.");
+  }
+
+  public static ServiceException tooLarge(String message) {
+    return new ServiceException(413, 0, message);
+  }
+
+  public static ServiceException rangeGone(String message) {
+    return new ServiceException(410, 1002, message);
+  }
+
+  static ServiceException conflict(String message) {
+    return new ServiceException(409, 0, message);
+  }
+
+  static ServiceException preconditionFailed(String message) {
+    return new ServiceException(412, 0, message);
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public int substatus() {
+    return substatus;
+  }
+}
