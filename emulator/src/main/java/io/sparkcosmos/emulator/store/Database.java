@@ -16,7 +16,6 @@ public final class Database {
   private final Versions versions;
   private final Offers offers;
   private final ObjectNode json;
-  private int lastNumber;
 
   Database(
       String name, Identity identity, boolean sharesThroughput, Versions versions, Offers offers) {
@@ -59,7 +58,8 @@ public final class Database {
     }
     int count = requested == null ? partitions : Math.max(partitions, requested.partitionsNeeded());
     Container container =
-        new Container(identity.container(++lastNumber), definition, count, versions);
+        new Container(
+            identity.container(versions.nextContainerNumber()), definition, count, versions);
     if (requested != null || !(sharesThroughput || offers.isServerless())) {
       offers.add(
           container.identity(),

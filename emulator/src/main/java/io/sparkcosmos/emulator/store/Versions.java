@@ -2,11 +2,13 @@ package io.sparkcosmos.emulator.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Clock;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The account's source of ETags and timestamps. No ETag repeats, even in another container. */
 final class Versions {
   private final AtomicLong last = new AtomicLong();
+  private final AtomicInteger lastContainer = new AtomicInteger();
   private final Clock clock;
 
   Versions(Clock clock) {
@@ -15,6 +17,11 @@ final class Versions {
 
   long next() {
     return last.incrementAndGet();
+  }
+
+  /** Unique across databases: the Java SDK files session tokens under this number alone. */
+  int nextContainerNumber() {
+    return lastContainer.incrementAndGet();
   }
 
   /** In seconds. */
