@@ -4,8 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.Futures;
+import io.sparkcosmos.core.client.Retries;
 import io.sparkcosmos.core.option.Options;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import reactor.core.scheduler.Schedulers;
 
 /** The JVM's clients, one for each account. */
@@ -38,8 +40,9 @@ public final class AzureClients {
 
   /** On a thread of its own, so that cancelling one task does not fail the others that wait. */
   private static CompletableFuture<AccountClient> start(Connection connection) {
+    Supplier<SdkTransport> open =
+        () -> SdkTransport.open(connection, Request.METADATA_READ_DEADLINE);
     return CompletableFuture.supplyAsync(
-        () -> new AzureAccount(SdkTransport.open(connection)),
-        Schedulers.boundedElastic()::schedule);
+        () -> new AzureAccount(Retries.readMetadata(open)), Schedulers.boundedElastic()::schedule);
   }
 }

@@ -72,7 +72,7 @@ final class Failures {
   static Reply reply(Throwable failure, boolean isRead, Duration deadline) {
     if (failure instanceof TimeoutException) {
       return Reply.failed(
-          Reply.TIMED_OUT, Map.of(), "no answer came in " + deadline.toSeconds() + " seconds");
+          Reply.TIMED_OUT, Map.of(), "no answer came in " + deadline.toSeconds() + " s");
     }
     CosmosException refusal = ExceptionUtils.throwableOfType(failure, CosmosException.class);
     if (refusal == null) {

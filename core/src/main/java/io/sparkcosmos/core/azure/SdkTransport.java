@@ -80,18 +80,19 @@ final class SdkTransport {
   }
 
   /** Signs in. The SDK's client is closed when the transport is no longer reachable. */
-  static SdkTransport open(Connection connection) {
+  static SdkTransport open(Connection connection, Duration deadline) {
     ConnectionPolicy policy = policy(connection);
     Configs configs =
         new Configs() {
           @Override
           public int getGlobalEndpointManagerMaxInitializationTimeInSeconds() {
-            return (int) Request.METADATA_READ_DEADLINE.toSeconds();
+            return (int) deadline.toSeconds();
           }
         };
     HttpClient http = httpClient(connection, policy, configs);
     RxDocumentClientImpl client = newClient(connection, policy, configs);
-    Optional<Reply> refusal = probe(client, http, connection).or(() -> initialize(client, http));
+    Optional<Reply> refusal =
+        probe(client, http, connection, deadline).or(() -> initialize(client, http, deadline));
     if (refusal.isPresent()) {
       if (!client.isClosed()) {
         client.close();
@@ -169,9 +170,9 @@ final class SdkTransport {
    * key or address too, but slowly, and with several stack traces in the log.
    */
   private static Optional<Reply> probe(
-      RxDocumentClientImpl client, HttpClient http, Connection connection) {
+      RxDocumentClientImpl client, HttpClient http, Connection connection, Duration limit) {
     boolean hasFallback = !connection.preferredRegions().isEmpty();
-    Duration deadline = hasFallback ? FIRST_REGION_DEADLINE : Request.METADATA_READ_DEADLINE;
+    Duration deadline = hasFallback ? FIRST_REGION_DEADLINE : limit;
     URI uri = connection.endpoint();
     RxDocumentServiceRequest read =
         RxDocumentServiceRequest.create(
@@ -195,12 +196,13 @@ final class SdkTransport {
         .blockOptional();
   }
 
-  private static Optional<Reply> initialize(RxDocumentClientImpl client, HttpClient http) {
+  private static Optional<Reply> initialize(
+      RxDocumentClientImpl client, HttpClient http, Duration deadline) {
     try {
       client.init(null, unused -> http);
       return Optional.empty();
     } catch (RuntimeException e) {
-      return Optional.of(Failures.reply(e, true, Request.METADATA_READ_DEADLINE));
+      return Optional.of(Failures.reply(e, true, deadline));
     }
   }
 
@@ -444,13 +446,20 @@ final class SdkTransport {
     public Mono<HttpResponse> send(HttpRequest request, Duration timeout) {
       Mono<HttpResponse> response = http.send(aimed(request), timeout);
       if (!(request instanceof OwnRequest own)) {
-        return response;
+        return response.flatMap(Wire::quietIfContainerMissing);
       }
       return response.onErrorResume(
           failure -> {
             Sinks.EmitResult unused = own.exchange.broken.tryEmitError(failure);
             return Mono.never();
           });
+    }
+
+    /** The SDK logs its diagnostics for this 404, though not for a plain one. */
+    private static Mono<HttpResponse> quietIfContainerMissing(HttpResponse response) {
+      return response.statusCode() == 404 && "1003".equals(response.headerValue(Headers.SUBSTATUS))
+          ? response.body().then(Mono.error(NotFoundException::new))
+          : Mono.just(response);
     }
 
     private HttpRequest aimed(HttpRequest request) {

@@ -22,7 +22,6 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   private final ContainerClient client;
   private final Query query;
   private final int pageSize;
-  private final Retries.Time time;
   private final Deque<Unread> unread = new ArrayDeque<>();
   private Iterator<JsonNode> items = Collections.emptyIterator();
   private @Nullable RangeMap partitions;
@@ -32,15 +31,9 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
 
   /** Makes no request until the first result is asked for. */
   public QueryCursor(ContainerClient client, Query query, FeedRange range, int pageSize) {
-    this(client, query, range, pageSize, Retries.Time.REAL);
-  }
-
-  QueryCursor(
-      ContainerClient client, Query query, FeedRange range, int pageSize, Retries.Time time) {
     this.client = client;
     this.query = query;
     this.pageSize = pageSize;
-    this.time = time;
     range.intersect(FeedRange.ALL).ifPresent(known -> unread.push(new Unread(known, null)));
   }
 
@@ -62,7 +55,7 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   }
 
   private Page nextPage() {
-    Retries retries = new Retries(Retries.Patience.DATA, time);
+    Retries retries = new Retries(Retries.Patience.DATA, Retries.Time.REAL);
     RangeMap map = partitions != null ? partitions : Ranges.of(client);
     while (true) {
       partitions = map;

@@ -1,0 +1,62 @@
+package io.sparkcosmos.core.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class RetriesTest implements Retries.Time {
+  private long now;
+  private int attempts;
+
+  @Override
+  public long millis() {
+    return now;
+  }
+
+  @Override
+  public void sleep(long millis) {
+    now += millis;
+  }
+
+  private void failAlways(
+      Retries.Patience patience, int code, long takesMillis, long retryAfterMillis) {
+    Supplier<String> request =
+        () -> {
+          attempts++;
+          now += takesMillis;
+          throw new ServiceException(
+              "No.", new Status(code, 0), Duration.ofMillis(retryAfterMillis));
+        };
+    assertThatThrownBy(() -> new Retries(patience, this).run(request, true))
+        .isInstanceOf(ServiceException.class)
+        .hasMessageStartingWith("No.");
+  }
+
+  @Test
+  void aRefusalIsFinal() {
+    failAlways(Retries.Patience.DATA, 400, 0, 0);
+    assertThat(attempts).isEqualTo(1);
+  }
+
+  @Test
+  void quickFaultsAreCounted() {
+    failAlways(Retries.Patience.DATA, 503, 0, 0);
+    assertThat(attempts).isEqualTo(9);
+  }
+
+  @Test
+  void aSilentEndpointIsNotAskedTwiceForMetadata() {
+    failAlways(Retries.Patience.METADATA, 408, 20_000, 0);
+    assertThat(attempts).isEqualTo(1);
+  }
+
+  @Test
+  void throttlingIsBorneForTenMinutesAtThePaceThatTheServiceAsks() {
+    failAlways(Retries.Patience.DATA, 429, 0, 60_000);
+    assertThat(attempts).isEqualTo(11);
+    assertThat(now).isEqualTo(Duration.ofMinutes(10).toMillis());
+  }
+}
