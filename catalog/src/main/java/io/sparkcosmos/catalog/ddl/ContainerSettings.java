@@ -90,7 +90,8 @@ final class ContainerSettings {
     if (!text.startsWith("{")) {
       throw new IllegalArgumentException();
     }
-    return Json.parse(text, "it");
+    // SHOW CREATE TABLE does not escape backslashes, so its default policy comes back without them.
+    return Json.parse(text.replace("/\"_etag\"/", "/\\\"_etag\\\"/"), "it");
   }
 
   private static JsonNode ttl(String text) {

@@ -33,29 +33,25 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
 
   private final TableState state;
   private final Supplier<Map<String, String>> describe;
-  private final boolean acceptsAnyColumns;
   private @Nullable StructType schema;
   private @Nullable Map<String, String> properties;
 
   /** {@code describe} may cost requests, so it runs only if Spark asks for the properties. */
   public CosmosTable(TableState state, Supplier<Map<String, String>> describe) {
-    this(state, describe, false);
+    this.state = state;
+    this.describe = describe;
   }
 
   protected CosmosTable(CosmosTable table) {
-    this(table.state, table.describe, table.acceptsAnyColumns);
+    this(table.state, table.describe);
   }
 
-  private CosmosTable(
-      TableState state, Supplier<Map<String, String>> describe, boolean acceptsAnyColumns) {
-    this.state = state;
-    this.describe = describe;
-    this.acceptsAnyColumns = acceptsAnyColumns;
-  }
-
-  /** A sample does not limit what may be written: without declared columns, INSERT takes any. */
-  public CosmosTable forInsert() {
-    return new CosmosTable(state, describe, state.columns().isEmpty());
+  /**
+   * A sample does not limit what may be written. This cannot wait for Spark to announce an INSERT:
+   * a statement that also reads the table loads it once, for reading.
+   */
+  private boolean acceptsAnyColumns() {
+    return state.columns().isEmpty();
   }
 
   public TableState state() {
@@ -108,7 +104,7 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
   public Set<TableCapability> capabilities() {
     Set<TableCapability> capabilities =
         EnumSet.of(TableCapability.BATCH_READ, TableCapability.BATCH_WRITE);
-    if (acceptsAnyColumns) {
+    if (acceptsAnyColumns()) {
       capabilities.add(TableCapability.ACCEPT_ANY_SCHEMA);
     }
     return capabilities;
@@ -123,7 +119,7 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     return new CosmosWriteBuilder(
         state.target(info.options().asCaseSensitiveMap()),
-        acceptsAnyColumns ? UndeclaredWrite.of(info, schema(), name()) : info,
+        acceptsAnyColumns() ? UndeclaredWrite.of(info, schema(), name()) : info,
         () -> InferredSchemas.forget(state.container()));
   }
 
