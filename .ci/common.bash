@@ -3,8 +3,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 
-# The checks must never reach a real account.
+# The checks must never reach a real account, or the cloud's metadata address.
 unset COSMOS_ENDPOINT COSMOS_KEY
+export COSMOS_DISABLE_IMDS_ACCESS=true
 
 scratch=$(mktemp -d)
 emulator_pid=
