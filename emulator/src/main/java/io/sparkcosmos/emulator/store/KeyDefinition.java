@@ -8,12 +8,14 @@ import com.azure.cosmos.models.PartitionKeyDefinition;
 import com.azure.cosmos.models.PartitionKeyDefinitionVersion;
 import com.azure.cosmos.models.PartitionKind;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A container's partition key. Hashes come from the Azure SDK, never from the connector. */
 public final class KeyDefinition {
@@ -97,6 +99,7 @@ public final class KeyDefinition {
     List<Span> sorted =
         candidates.stream()
             .filter(values -> values.stream().allMatch(KeyDefinition::canBeKey))
+            .flatMap(values -> withBothZeros(values, 0))
             .map(this::span)
             .sorted(Comparator.comparing(Span::min))
             .toList();
@@ -107,6 +110,21 @@ public final class KeyDefinition {
       }
     }
     return spans;
+  }
+
+  /** A query finds 0 and -0.0 equal, but they hash to different places. */
+  private static Stream<List<JsonNode>> withBothZeros(List<JsonNode> values, int level) {
+    if (level == values.size()) {
+      return Stream.of(values);
+    }
+    Stream<List<JsonNode>> given = withBothZeros(values, level + 1);
+    JsonNode value = values.get(level);
+    if (!value.isNumber() || value.doubleValue() != 0) {
+      return given;
+    }
+    List<JsonNode> negated = new ArrayList<>(values);
+    negated.set(level, DoubleNode.valueOf(-value.doubleValue()));
+    return Stream.concat(given, withBothZeros(negated, level + 1));
   }
 
   public String effectiveKeyOf(JsonNode document) {
