@@ -3,21 +3,25 @@ package io.sparkcosmos.catalog.read;
 import io.sparkcosmos.catalog.target.Target;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
-import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 
-/** Learns from Spark which columns and which keys a scan needs. */
+/**
+ * Learns from Spark which columns and which keys a scan needs. It takes the older kind of filter on
+ * purpose: Spark's translation to the newer fails an assertion on some valid conditions, such as a
+ * cast to BOOLEAN inside an AND, before a connector can decline them.
+ */
 public final class CosmosScanBuilder
-    implements ScanBuilder, SupportsPushDownV2Filters, SupportsPushDownRequiredColumns {
+    implements ScanBuilder, SupportsPushDownFilters, SupportsPushDownRequiredColumns {
   private final Target target;
   private final StructType tableSchema;
   private StructType readSchema;
   private KeyChoices keys = KeyChoices.ANY;
-  private List<Predicate> pushed = List.of();
+  private List<Filter> pushed = List.of();
 
   public CosmosScanBuilder(Target target, StructType tableSchema) {
     this.target = target;
@@ -25,26 +29,26 @@ public final class CosmosScanBuilder
     this.readSchema = tableSchema;
   }
 
-  /** Key conditions only narrow the scan, so Spark gets every predicate back to check. */
+  /** Key conditions only narrow the scan, so Spark gets every filter back to check. */
   @Override
-  public Predicate[] pushPredicates(Predicate[] predicates) {
-    KeyPredicates translator = new KeyPredicates(target, tableSchema);
-    List<Predicate> onKey = new ArrayList<>();
+  public Filter[] pushFilters(Filter[] filters) {
+    KeyFilters translator = new KeyFilters(target, tableSchema);
+    List<Filter> onKey = new ArrayList<>();
     keys = KeyChoices.ANY;
-    for (Predicate predicate : predicates) {
-      KeyChoices choices = translator.translate(predicate);
+    for (Filter filter : filters) {
+      KeyChoices choices = translator.translate(filter);
       if (!choices.equals(KeyChoices.ANY)) {
         keys = keys.and(choices);
-        onKey.add(predicate);
+        onKey.add(filter);
       }
     }
     pushed = keys.fixesFirstLevel() ? onKey : List.of();
-    return predicates;
+    return filters;
   }
 
   @Override
-  public Predicate[] pushedPredicates() {
-    return pushed.toArray(Predicate[]::new);
+  public Filter[] pushedFilters() {
+    return pushed.toArray(Filter[]::new);
   }
 
   @Override
@@ -59,6 +63,6 @@ public final class CosmosScanBuilder
         tableSchema,
         readSchema,
         keys.prefixes(),
-        pushed.stream().map(Predicate::describe).sorted().toList());
+        pushed.stream().map(Filter::toString).sorted().toList());
   }
 }

@@ -1,0 +1,115 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.codec.KeySpellings;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.key.KeyValue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.util.AttributeNameParser$;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.sources.And;
+import org.apache.spark.sql.sources.EqualNullSafe;
+import org.apache.spark.sql.sources.EqualTo;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.In;
+import org.apache.spark.sql.sources.IsNull;
+import org.apache.spark.sql.sources.Not;
+import org.apache.spark.sql.sources.Or;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the keys that a document must have for a filter to be true of its row. */
+final class KeyFilters {
+  /** Far longer than any key that the service stores, and far shorter than a request may be. */
+  private static final int MAX_TEXT_LENGTH = 8192;
+
+  private record KeyColumn(int level, DataType type) {}
+
+  private final Target target;
+  private final StructType tableSchema;
+  private final KeyDefinition key;
+
+  KeyFilters(Target target, StructType tableSchema) {
+    this.target = target;
+    this.tableSchema = tableSchema;
+    this.key = target.container().key();
+  }
+
+  KeyChoices translate(Filter filter) {
+    if (filter instanceof And and) {
+      return translate(and.left()).and(translate(and.right()));
+    } else if (filter instanceof Or or) {
+      return translate(or.left()).or(translate(or.right()));
+    } else if (filter instanceof EqualTo equal) {
+      return is(equal.attribute(), equal.value());
+    } else if (filter instanceof EqualNullSafe equal) {
+      return is(equal.attribute(), equal.value());
+    } else if (filter instanceof IsNull isNull) {
+      return is(isNull.attribute(), null);
+    } else if (filter instanceof In in) {
+      return isOneOf(in.attribute(), Arrays.stream(in.values()).filter(Objects::nonNull).toList());
+    } else if (filter instanceof Not not
+        && not.child() instanceof EqualTo equal
+        && equal.value() instanceof Boolean flag) {
+      return is(equal.attribute(), !flag); // Spark's form of "flag = false".
+    }
+    return KeyChoices.ANY;
+  }
+
+  private KeyChoices is(String attribute, @Nullable Object value) {
+    return isOneOf(attribute, Collections.singletonList(value));
+  }
+
+  private KeyChoices isOneOf(String attribute, List<?> candidates) {
+    Optional<KeyColumn> column = keyColumn(attribute);
+    if (column.isEmpty()) {
+      return KeyChoices.ANY;
+    }
+    Set<KeyValue> values = new HashSet<>();
+    for (Object candidate : candidates) {
+      Optional<List<KeyValue>> spellings = spellings(column.get(), candidate);
+      if (spellings.isEmpty()) {
+        return KeyChoices.ANY;
+      }
+      values.addAll(spellings.get());
+    }
+    return KeyChoices.of(column.get().level, values);
+  }
+
+  private Optional<List<KeyValue>> spellings(KeyColumn column, @Nullable Object value) {
+    return value instanceof String text && text.length() > MAX_TEXT_LENGTH
+        ? Optional.empty()
+        : KeySpellings.of(
+            target,
+            key.paths().get(column.level).segments(),
+            CharVarcharUtils.replaceCharVarcharWithString(column.type),
+            CatalystTypeConverters.convertToCatalyst(value));
+  }
+
+  private Optional<KeyColumn> keyColumn(String attribute) {
+    scala.collection.Seq<String> names = AttributeNameParser$.MODULE$.parseAttributeName(attribute);
+    List<String> path = new ArrayList<>();
+    DataType type = tableSchema;
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.apply(i);
+      if (!(type instanceof StructType struct) || struct.getFieldIndex(name).isEmpty()) {
+        return Optional.empty(); // A metadata column.
+      }
+      path.add(PropertyNames.of(key, path, struct, name));
+      type = struct.apply(name).dataType();
+    }
+    int level = key.paths().indexOf(new KeyPath(path));
+    return level < 0 ? Optional.empty() : Optional.of(new KeyColumn(level, type));
+  }
+}
