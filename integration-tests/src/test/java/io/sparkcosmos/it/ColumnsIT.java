@@ -27,6 +27,15 @@ class ColumnsIT extends SqlTest {
   }
 
   @Test
+  void declaredColumnsTakeTheSpellingOfTheDocuments() {
+    container("t", KEY, 1, "{'id':'a','pk':'p','orderNo':7,'n':1,'N':2}");
+    sql("ALTER TABLE t REPLACE COLUMNS (id STRING, orderno INT, N INT)");
+    assertThat(rows("SELECT * FROM t")).containsExactly("a|7|2");
+    sql("ALTER TABLE t REPLACE COLUMNS (id STRING, ORDERNO INT, n INT)");
+    assertThat(rows("SELECT * FROM t")).containsExactly("a|7|1");
+  }
+
+  @Test
   void columnsChangeWithoutTouchingDocuments() {
     container("t", KEY, 1, "{'id':'a','pk':'p','n':1,'addr':{'city':'Oslo'},'junk':true}");
     List<String> before = documents("t");

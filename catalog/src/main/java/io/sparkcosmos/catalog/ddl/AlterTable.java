@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.ddl;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.metadata.SavedTable;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
@@ -103,6 +104,13 @@ public final class AlterTable {
             : DeclaredColumns.of(given).orElse(saved.columns());
     if (!columnChanges.isEmpty()) {
       columns = DeclaredColumns.change(table.schema(), columnChanges);
+    }
+    boolean addsColumns =
+        given.values().containsKey(Property.COLUMNS)
+            || columnChanges.stream().anyMatch(TableChange.AddColumn.class::isInstance);
+    if (addsColumns) {
+      // A column orderno would read NULL from documents that say orderNo.
+      columns = Schemas.respell(columns, InferredSchemas.of(table.state().target(Map.of())));
     }
     String comment =
         unsetProperties.contains(Property.COMMENT)

@@ -34,7 +34,7 @@ public final class Schemas {
   }
 
   /** The schema with the model's spelling for each name that differs only in case. */
-  static StructType respell(StructType schema, StructType model) {
+  public static StructType respell(StructType schema, StructType model) {
     if (SQLConf.get().caseSensitiveAnalysis()) {
       return schema;
     }
@@ -47,13 +47,20 @@ public final class Schemas {
           hasField(model, List.of(field.name()))
               ? model.apply(field.name())
               : known.get(field.name());
-      if (twin != null) {
+      if (twin != null && !hasCaseVariants(model, field.name())) {
         String name = hasField(schema, List.of(twin.name())) ? field.name() : twin.name();
         DataType type = respell(field.dataType(), twin.dataType());
         fields[i] = new StructField(name, type, field.nullable(), field.metadata());
       }
     }
     return new StructType(fields);
+  }
+
+  /** Inference found the name in several spellings, so the one that the user chose must stand. */
+  private static boolean hasCaseVariants(StructType model, String name) {
+    String prefix = name + "~case";
+    return Arrays.stream(model.fieldNames())
+        .anyMatch(other -> other.regionMatches(true, 0, prefix, 0, prefix.length()));
   }
 
   private static DataType respell(DataType type, DataType model) {
