@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TimeZone;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
@@ -45,6 +46,7 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.PythonUserDefinedType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -111,6 +113,30 @@ class RoundTripTest {
     long micros = day * IsoText.MICROS_PER_DAY;
     assertThat(read("DATE", write("DATE", day, option), option)).isEqualTo(day);
     assertThat(read("TIMESTAMP", write("TIMESTAMP", micros, option), option)).isEqualTo(micros);
+  }
+
+  @Example
+  void aUserDefinedTypeIsStoredAsItsSqlType() {
+    DataType vector = new PythonUserDefinedType(schema("x DOUBLE"), "geo.Vector", "");
+    StructType schema = schema("id STRING").add("v", vector);
+    String stored = Codecs.text(new RowEncoder(target("/id"), schema).encode(row("a", row(1.5))));
+    assertThat(stored).isEqualTo("{'id':'a','v':{'x':1.5}}");
+    assertThat(new RowDecoder(target("/id"), schema, schema).decode(json(stored)))
+        .hasToString("[a,[1.5]]");
+  }
+
+  @Example
+  void aDateCanBeginAtMidnightInTheJvmZone() {
+    String mode =
+        "serialization.dateTimeConversionMode=AlwaysEpochMillisecondsWithSystemDefaultTimezone";
+    TimeZone before = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("GMT+01:00"));
+    try {
+      assertThat(write("DATE", 0, mode)).isEqualTo("-3600000");
+      assertThat(read("DATE", "-3600000", mode)).isEqualTo(0);
+    } finally {
+      TimeZone.setDefault(before);
+    }
   }
 
   @Example
