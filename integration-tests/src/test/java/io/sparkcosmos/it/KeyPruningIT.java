@@ -51,6 +51,17 @@ class KeyPruningIT extends ScanTest {
   }
 
   @Test
+  void aKeyMayHaveDotsAndBackticksInItsName() {
+    container(
+        "t",
+        "{'paths':['/a.b`c'],'kind':'Hash','version':2}",
+        4,
+        "{'id':'a','a.b`c':'x'}",
+        "{'id':'b','a.b`c':'y'}");
+    assertNarrowed(read("id STRING, `a.b``c` STRING").where("`a.b``c` = 'x'"), 1, "a");
+  }
+
+  @Test
   void usesTheLeadingLevelsOfAHierarchicalKey() {
     container("t", LEVELS, 8, numbered(30));
     put(
@@ -83,6 +94,7 @@ class KeyPruningIT extends ScanTest {
     assertNarrowed(read("id STRING, pk STRING").where("pk = '5'"), 2, "a", "b");
     assertNarrowed(read("id STRING, pk STRING").where("pk IS NULL"), 2, "e", "f");
     assertNarrowed(read("id STRING, pk DOUBLE").where("pk = 0"), 2, "c", "d");
+    assertNarrowed(read("id STRING, pk DECIMAL(10,2)").where("pk IN (0.00, 0.05)"), 3, "c", "d");
   }
 
   @Test

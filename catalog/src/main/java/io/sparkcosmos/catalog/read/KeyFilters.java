@@ -93,8 +93,8 @@ final class KeyFilters {
         : KeySpellings.of(
             target,
             key.paths().get(column.level).segments(),
-            CharVarcharUtils.replaceCharVarcharWithString(column.type),
-            CatalystTypeConverters.convertToCatalyst(value));
+            column.type,
+            CatalystTypeConverters.createToCatalystConverter(column.type).apply(value));
   }
 
   private Optional<KeyColumn> keyColumn(String attribute) {
@@ -110,6 +110,8 @@ final class KeyFilters {
       type = struct.apply(name).dataType();
     }
     int level = key.paths().indexOf(new KeyPath(path));
-    return level < 0 ? Optional.empty() : Optional.of(new KeyColumn(level, type));
+    return level < 0
+        ? Optional.empty()
+        : Optional.of(new KeyColumn(level, CharVarcharUtils.replaceCharVarcharWithString(type)));
   }
 }
