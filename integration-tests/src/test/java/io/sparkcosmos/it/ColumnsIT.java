@@ -27,6 +27,16 @@ class ColumnsIT extends SqlTest {
   }
 
   @Test
+  void aViewSeesDeclaredColumnsAndCurrentSettings() {
+    container("t", KEY, 1, "{'id':'a','pk':'p','n':'four'}");
+    sql("ALTER TABLE t REPLACE COLUMNS (id STRING, n INT)");
+    sql("CREATE TEMPORARY VIEW v AS SELECT * FROM t");
+    sql("SET spark.cosmos.read.schemaConversionMode = Relaxed");
+
+    assertThat(rows("SELECT * FROM v")).containsExactly("a|NULL");
+  }
+
+  @Test
   void declaredColumnsTakeTheSpellingOfTheDocuments() {
     container("t", KEY, 1, "{'id':'a','pk':'p','orderNo':7,'n':1,'N':2}");
     sql("ALTER TABLE t REPLACE COLUMNS (id STRING, orderno INT, N INT)");

@@ -27,7 +27,6 @@ import org.apache.hadoop.fs.Options.CreateOpts;
 import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +44,8 @@ public final class SavedTableStore {
         options
             .find(CatalogOptions.METADATA_PATH)
             .map(Path::new)
-            .orElseGet(() -> new Path(SQLConf.get().warehousePath(), "_spark_cosmos"));
+            .orElseGet(
+                () -> new Path(spark.sessionState().conf().warehousePath(), "_spark_cosmos"));
     URI endpoint = URI.create(options.get(ConnectionOptions.ENDPOINT).toString());
     String port =
         endpoint.getPort() < 0 || endpoint.getPort() == 443 ? "" : "_" + endpoint.getPort();

@@ -9,6 +9,7 @@ import io.sparkcosmos.core.option.Options;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.JavaConverters;
 
@@ -86,6 +87,8 @@ public record OptionLayers(Options account, Options defaults) {
 
   @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
   private static Options session() {
-    return Options.parse(JavaConverters.mapAsJavaMap(SQLConf.get().getAllConfs()));
+    // Not SQLConf.get(), which inside a view holds the settings of the day it was created.
+    SQLConf settings = SparkSession.active().sessionState().conf();
+    return Options.parse(JavaConverters.mapAsJavaMap(settings.getAllConfs()));
   }
 }
