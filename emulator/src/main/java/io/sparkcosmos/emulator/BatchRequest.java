@@ -20,6 +20,7 @@ final class BatchRequest {
 
   private final Request request;
   private final Container container;
+  private final OperationGate gate;
   private final KeyDefinition keys;
   private final JsonNode entries;
   private final boolean atomic;
@@ -27,7 +28,8 @@ final class BatchRequest {
   // Empty for a bulk request, whose operations each bring a key.
   private final String sharedKey;
 
-  BatchRequest(Request request, Container container, Trace trace) {
+  BatchRequest(Request request, Container container, Trace trace, OperationGate gate) {
+    this.gate = gate;
     this.request = request;
     this.container = container;
     this.keys = container.definition().key();
@@ -100,6 +102,10 @@ final class BatchRequest {
   }
 
   private Outcome apply(JsonNode entry, Transaction transaction) {
+    return gate.pass(transaction.partition(), entry, () -> carryOut(entry, transaction));
+  }
+
+  private Outcome carryOut(JsonNode entry, Transaction transaction) {
     try {
       return transaction.apply(
           new Operation(

@@ -25,6 +25,9 @@ final class BatchResults {
     if (outcome.substatus() != 0) {
       result.put("subStatusCode", outcome.substatus());
     }
+    if (outcome.status() == 429) {
+      result.put("retryAfterMilliseconds", outcome.retryAfterMillis());
+    }
     if (!outcome.message().isEmpty()) {
       result.put("message", outcome.message());
     }

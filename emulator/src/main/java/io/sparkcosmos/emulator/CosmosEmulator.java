@@ -3,17 +3,12 @@ package io.sparkcosmos.emulator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.emulator.query.CrossTypeEquality;
 import io.sparkcosmos.emulator.store.Account;
-import io.sparkcosmos.emulator.store.Container;
-import io.sparkcosmos.emulator.store.Document;
 import io.sparkcosmos.emulator.store.Json;
-import io.sparkcosmos.emulator.store.Operation;
-import io.sparkcosmos.emulator.store.Outcome;
 import io.sparkcosmos.emulator.store.ServiceException;
-import io.sparkcosmos.emulator.store.Span;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * An in-memory Cosmos DB account behind a gateway on the loopback address.
@@ -25,11 +20,14 @@ public final class CosmosEmulator implements AutoCloseable {
   private final MasterKey key = new MasterKey();
   private final RequestLog requests = new RequestLog();
   private final Account account;
+  private final FaultRegistry faults;
   private final LoopbackServer server;
 
   private CosmosEmulator(EmulatorSettings settings) {
     account = new Account(settings.clock(), settings.serverless());
-    server = new LoopbackServer(settings.port(), new Gateway(account, key, requests, settings));
+    faults = new FaultRegistry(account, settings.clock());
+    server =
+        new LoopbackServer(settings.port(), new Gateway(account, key, requests, faults, settings));
   }
 
   /** Starts an empty account. Its threads do not keep the JVM alive. */
@@ -50,6 +48,11 @@ public final class CosmosEmulator implements AutoCloseable {
     return requests;
   }
 
+  /** The faults of a container that exists. */
+  public Faults faults(String database, String container) {
+    return faults.open(database, container);
+  }
+
   /** Creates a container, and its database if that is missing. */
   public void createContainer(
       String database, String container, String partitionKeyDefinitionJson, int partitions) {
@@ -63,6 +66,11 @@ public final class CosmosEmulator implements AutoCloseable {
     account.container(database, container).split();
   }
 
+  /** Joins neighbouring physical partitions in pairs. */
+  public void merge(String database, String container) {
+    account.container(database, container).merge();
+  }
+
   /** Replaces the physical partitions with equal ones under new ids. */
   public void repartition(String database, String container, int partitions) {
     account.container(database, container).repartition(partitions);
@@ -70,36 +78,28 @@ public final class CosmosEmulator implements AutoCloseable {
 
   /** Upserts documents, one by one. */
   public void put(String database, String container, String... json) {
-    Container target = account.container(database, container);
-    for (String text : json) {
-      ObjectNode body = Json.asObject(Json.parse(text));
-      String effectiveKey = target.definition().key().effectiveKeyOf(body);
-      Operation upsert = new Operation(Operation.Type.UPSERT, effectiveKey, "", body, "", "");
-      Outcome outcome =
-          target.transact(
-              layout -> layout.owner(effectiveKey),
-              transaction -> transaction.applyAndCommit(upsert));
-      if (outcome.failed()) {
-        throw new ServiceException(outcome.status(), outcome.substatus(), outcome.message());
-      }
-    }
+    List.of(json).forEach(backDoors(database, container)::put);
+  }
+
+  /** A document without system properties, named as in {@code {"id":"a","pk":"p"}}. */
+  public Optional<String> read(String database, String container, String idAndKey) {
+    return backDoors(database, container).read(idAndKey);
+  }
+
+  /** Changes a document that exists, with no other write in between. */
+  public void update(
+      String database, String container, String idAndKey, Consumer<ObjectNode> change) {
+    backDoors(database, container).update(idAndKey, change);
+  }
+
+  /** Deletes a document that exists. */
+  public void delete(String database, String container, String idAndKey) {
+    backDoors(database, container).delete(idAndKey);
   }
 
   /** The live documents as compact JSON without system properties, sorted by id. */
   public List<String> documents(String database, String container) {
-    List<Document> documents =
-        account
-            .container(database, container)
-            .read(
-                snapshot -> {
-                  List<Document> live = new ArrayList<>();
-                  snapshot.scan(Span.ALL).forEach(live::add);
-                  return live;
-                });
-    return documents.stream()
-        .sorted(Comparator.comparing(document -> document.key().id()))
-        .map(document -> document.userTree().toString())
-        .toList();
+    return backDoors(database, container).documents();
   }
 
   /** Caps the container's query pages, whatever size clients ask for. */
@@ -120,5 +120,9 @@ public final class CosmosEmulator implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+  }
+
+  private BackDoors backDoors(String database, String container) {
+    return new BackDoors(account.container(database, container));
   }
 }

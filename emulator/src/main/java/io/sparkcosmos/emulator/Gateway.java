@@ -1,15 +1,12 @@
 package io.sparkcosmos.emulator;
 
-import io.sparkcosmos.emulator.query.QueryException;
 import io.sparkcosmos.emulator.store.Account;
 import io.sparkcosmos.emulator.store.Container;
 import io.sparkcosmos.emulator.store.Json;
 import io.sparkcosmos.emulator.store.Limits;
 import io.sparkcosmos.emulator.store.ServiceException;
-import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -22,20 +19,26 @@ final class Gateway {
           "x-ms-indexing-directive",
           "x-ms-cosmos-migrate-offer-to-autopilot",
           "x-ms-cosmos-migrate-offer-to-manual-throughput");
-  private static final Set<String> STRONGER_LEVELS = Set.of("Strong", "BoundedStaleness");
 
   private final Account account;
   private final MasterKey key;
   private final RequestLog log;
+  private final FaultRegistry faults;
   private final Clock clock;
   private final Resolver resolver;
   private final MetadataRequests metadata;
   private final QueryRequests queries = new QueryRequests();
 
-  Gateway(Account account, MasterKey key, RequestLog log, EmulatorSettings settings) {
+  Gateway(
+      Account account,
+      MasterKey key,
+      RequestLog log,
+      FaultRegistry faults,
+      EmulatorSettings settings) {
     this.account = account;
     this.key = key;
     this.log = log;
+    this.faults = faults;
     this.clock = settings.clock();
     this.resolver = new Resolver(account);
     this.metadata = new MetadataRequests(account, resolver, settings.partitions());
@@ -44,17 +47,8 @@ final class Gateway {
   Response handle(Request request) {
     boolean control = request.path().segment(0).equals("_emulator");
     Trace trace = new Trace();
-    Response response;
-    try {
-      response = control ? control(request) : serve(request, trace);
-    } catch (ServiceException refusal) {
-      response = Response.refusal(refusal);
-    } catch (QueryException invalid) {
-      response = Response.error(400, 0, String.valueOf(invalid.getMessage()));
-    } catch (RuntimeException fault) {
-      System.getLogger(Gateway.class.getName()).log(Level.ERROR, "The emulator failed", fault);
-      response = Response.error(500, 0, "The emulator failed: " + fault);
-    }
+    Response response =
+        Response.orRefusal(() -> control ? control(request) : serve(request, trace));
     if (!control) {
       log.add(trace.toLogged(request, response, clock.instant()));
     }
@@ -78,12 +72,41 @@ final class Gateway {
       case OFFER -> metadata.offers(request, trace);
       case RANGES -> RangeFeed.answer(request, resolver.container(request, trace));
       case QUERY_PLAN -> QueryPlans.answer(request, resolver.container(request, trace), trace);
-      case QUERY -> queries.answer(request, resolver.container(request, trace), trace);
-      case READ, WRITE -> PointRequests.answer(request, resolver.container(request, trace), trace);
-      case BATCH, BULK ->
-          new BatchRequest(request, resolver.container(request, trace), trace).answer();
+      case QUERY, READ, WRITE, BATCH, BULK -> documents(request, trace);
       case OTHER -> throw request.notImplemented();
     };
+  }
+
+  private Response documents(Request request, Trace trace) {
+    Container container = resolver.container(request, trace);
+    Faults own = faults.find(container);
+    if (own == null) {
+      return carryOut(request, container, trace, OperationGate.OPEN);
+    }
+    return new FaultyRequest(
+            request,
+            container,
+            own,
+            trace,
+            (source, gate) -> carryOut(request, source, trace, gate))
+        .answer(() -> landLate(request));
+  }
+
+  private Response carryOut(Request request, Container container, Trace trace, OperationGate gate) {
+    return switch (request.kind()) {
+      case QUERY -> queries.answer(request, container, trace);
+      case BATCH, BULK -> new BatchRequest(request, container, trace, gate).answer();
+      default -> PointRequests.answer(request, container, trace);
+    };
+  }
+
+  private void landLate(Request request) {
+    Trace trace = new Trace();
+    trace.faults.add("landed");
+    Response response =
+        Response.orRefusal(
+            () -> carryOut(request, resolver.container(request, trace), trace, OperationGate.OPEN));
+    log.add(trace.toLogged(request, response, clock.instant()));
   }
 
   private static void check(Request request) {
@@ -95,7 +118,7 @@ final class Gateway {
         throw ServiceException.notImplemented("the header " + name);
       }
     }
-    if (STRONGER_LEVELS.contains(request.header("x-ms-consistency-level"))) {
+    if (Sessions.exceedsAccount(request)) {
       throw ServiceException.badRequest(
           "A request cannot ask for stronger consistency than the account's, which is Session.");
     }

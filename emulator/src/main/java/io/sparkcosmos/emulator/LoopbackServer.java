@@ -6,6 +6,7 @@ import io.sparkcosmos.emulator.store.Limits;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -54,24 +55,45 @@ final class LoopbackServer implements AutoCloseable {
     workers.shutdownNow();
   }
 
-  private static void serve(HttpExchange exchange, Gateway gateway) throws IOException {
+  private void serve(HttpExchange exchange, Gateway gateway) throws IOException {
+    byte[] body = exchange.getRequestBody().readNBytes(Limits.REQUEST_BYTES + 1);
+    // A client that is still sending would see a reset instead of the refusal.
+    exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
+    Response response =
+        gateway.handle(
+            new Request(
+                exchange.getRequestMethod(),
+                ResourcePath.parse(exchange.getRequestURI().getPath()),
+                exchange.getRequestHeaders(),
+                body));
+    if (response.due().isDone()) {
+      send(exchange, response);
+    } else {
+      // A held reply waits without a thread. Stopping the server closes its connection.
+      var unused = response.due().thenRunAsync(() -> sendHeld(exchange, response), workers);
+    }
+  }
+
+  private static void send(HttpExchange exchange, Response response) throws IOException {
     try (exchange) {
-      byte[] body = exchange.getRequestBody().readNBytes(Limits.REQUEST_BYTES + 1);
-      // A client that is still sending would see a reset instead of the refusal.
-      exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
-      Response response =
-          gateway.handle(
-              new Request(
-                  exchange.getRequestMethod(),
-                  ResourcePath.parse(exchange.getRequestURI().getPath()),
-                  exchange.getRequestHeaders(),
-                  body));
+      if (response.isDropped()) {
+        // The server closes and forgets the connection of a handler that fails.
+        throw new IOException("The reply is dropped.");
+      }
       response.headers().forEach(exchange.getResponseHeaders()::set);
       int length = response.body().length;
       exchange.sendResponseHeaders(response.status(), length == 0 ? -1 : length);
       if (length > 0) {
         exchange.getResponseBody().write(response.body());
       }
+    }
+  }
+
+  private static void sendHeld(HttpExchange exchange, Response response) {
+    try {
+      send(exchange, response);
+    } catch (IOException e) {
+      System.getLogger(LoopbackServer.class.getName()).log(Level.DEBUG, "A held reply is lost", e);
     }
   }
 

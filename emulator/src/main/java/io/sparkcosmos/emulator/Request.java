@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import io.sparkcosmos.emulator.store.Json;
 import io.sparkcosmos.emulator.store.ServiceException;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** A request as it arrived. */
@@ -41,6 +42,11 @@ final class Request {
   /** The body, or a missing node if there is none. */
   JsonNode json() {
     return Json.parse(body);
+  }
+
+  /** The path and the body. */
+  String text() {
+    return String.join("/", path.segments()) + "\n" + new String(body, StandardCharsets.UTF_8);
   }
 
   /** A header's value, or the empty string. */

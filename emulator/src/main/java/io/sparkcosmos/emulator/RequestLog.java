@@ -1,8 +1,13 @@
 package io.sparkcosmos.emulator;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The latest requests, oldest first. A request is logged before its answer is sent. */
 public final class RequestLog {
@@ -29,6 +34,28 @@ public final class RequestLog {
 
   public int count(RequestKind kind) {
     return all(kind).size();
+  }
+
+  public List<LoggedRequest> all(String database, String container) {
+    return all().stream()
+        .filter(each -> each.database().equals(database) && each.container().equals(container))
+        .toList();
+  }
+
+  /** How many of a container's requests and operations met the fault of this name. */
+  public int fired(String database, String container, String fault) {
+    return all(database, container).stream()
+        .mapToInt(request -> Collections.frequency(request.faults(), fault))
+        .sum();
+  }
+
+  /** A container's request units in each second that had requests. */
+  public SortedMap<Instant, Double> chargeBySecond(String database, String container) {
+    SortedMap<Instant, Double> charges = new TreeMap<>();
+    for (LoggedRequest request : all(database, container)) {
+      charges.merge(request.time().truncatedTo(ChronoUnit.SECONDS), request.charge(), Double::sum);
+    }
+    return charges;
   }
 
   synchronized void add(LoggedRequest request) {

@@ -2,20 +2,28 @@ package io.sparkcosmos.emulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.emulator.query.QueryException;
 import io.sparkcosmos.emulator.store.Charges;
 import io.sparkcosmos.emulator.store.Json;
 import io.sparkcosmos.emulator.store.ServiceException;
+import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** An answer, with the figures that the request log keeps of it. */
 final class Response {
+  private static final CompletableFuture<?> NOW = CompletableFuture.completedFuture(true);
+
   private final int status;
   private final byte[] body;
   private final Map<String, String> headers = new HashMap<>();
   private int substatus;
   private int documents;
   private double charge;
+  private boolean dropped;
+  private CompletableFuture<?> due = NOW;
 
   Response(int status, byte[] body) {
     this.status = status;
@@ -39,8 +47,30 @@ final class Response {
         .charge(Charges.MINIMUM);
   }
 
+  /** For a request that was lost on its way. */
+  static Response none() {
+    return empty(0).drop();
+  }
+
+  static Response orRefusal(Supplier<Response> handler) {
+    try {
+      return handler.get();
+    } catch (ServiceException refusal) {
+      return refusal(refusal);
+    } catch (QueryException invalid) {
+      return error(400, 0, String.valueOf(invalid.getMessage()));
+    } catch (RuntimeException fault) {
+      System.getLogger(Response.class.getName()).log(Level.ERROR, "The emulator failed", fault);
+      return error(500, 0, "The emulator failed: " + fault);
+    }
+  }
+
   static Response refusal(ServiceException refusal) {
-    return error(refusal.status(), refusal.substatus(), String.valueOf(refusal.getMessage()));
+    Response response =
+        error(refusal.status(), refusal.substatus(), String.valueOf(refusal.getMessage()));
+    return refusal.status() == 429
+        ? response.header("x-ms-retry-after-ms", Long.toString(refusal.retryAfterMillis()))
+        : response;
   }
 
   static Response error(int status, int substatus, String message) {
@@ -54,13 +84,43 @@ final class Response {
           case 401 -> "Unauthorized";
           case 403 -> "Forbidden";
           case 404 -> "NotFound";
+          case 408 -> "RequestTimeout";
           case 409 -> "Conflict";
           case 410 -> "Gone";
           case 412 -> "PreconditionFailed";
           case 413 -> "RequestEntityTooLarge";
+          case 429 -> "TooManyRequests";
+          case 449 -> "RetryWith";
+          case 503 -> "ServiceUnavailable";
           default -> "InternalServerError";
         };
     return Json.object().put("code", code).put("message", message);
+  }
+
+  /** Another answer, at this one's cost, that travels as this one would have. */
+  Response replacedBy(Response other) {
+    other.dropped = dropped;
+    other.due = due;
+    return other.charge(charge);
+  }
+
+  /** The client gets a closed connection instead. */
+  Response drop() {
+    dropped = true;
+    return this;
+  }
+
+  boolean isDropped() {
+    return dropped;
+  }
+
+  Response holdUntil(CompletableFuture<?> moment) {
+    due = CompletableFuture.allOf(due, moment);
+    return this;
+  }
+
+  CompletableFuture<?> due() {
+    return due;
   }
 
   Response header(String name, String value) {

@@ -1,6 +1,8 @@
 package io.sparkcosmos.emulator;
 
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What handlers learn about a request on the way, for the log. It survives a refusal. */
 final class Trace {
@@ -8,6 +10,7 @@ final class Trace {
   String container = "";
   String query = "";
   int operations;
+  final List<String> faults = new ArrayList<>();
 
   LoggedRequest toLogged(Request request, Response response, Instant time) {
     return new LoggedRequest(
@@ -24,6 +27,7 @@ final class Trace {
         request.size(),
         response.body().length,
         response.charge(),
-        time);
+        time,
+        List.copyOf(faults));
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Function;
 public final class Container {
   private final Identity identity;
   private final Versions versions;
-  private final Switches switches = new Switches();
+  private final Switches switches;
   private final Documents documents = new Documents();
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private volatile ContainerDefinition definition;
@@ -21,9 +21,25 @@ public final class Container {
   Container(Identity identity, ContainerDefinition definition, int partitions, Versions versions) {
     this.identity = identity;
     this.versions = versions;
+    this.switches = new Switches();
     this.definition = definition;
     this.json = versions.stamp(identity, definition.json());
     this.layout = Layout.empty().redivide(partitions, definition.key().isVersion1());
+  }
+
+  private Container(Container original) {
+    this.identity = original.identity;
+    this.versions = original.versions;
+    this.switches = original.switches;
+    this.definition = original.definition;
+    this.json = original.json;
+    this.layout = original.layout.copy();
+    original.documents.in(Span.ALL).forEach(document -> documents.set(document.key(), document));
+  }
+
+  /** The container as it is now, for a replica that goes no further. */
+  public Container copy() {
+    return read(snapshot -> new Container(this));
   }
 
   public Identity identity() {
@@ -92,6 +108,11 @@ public final class Container {
   /** Halves every partition. */
   public void split() {
     exclusively(() -> layout = layout.split(this::halves));
+  }
+
+  /** Joins neighbouring partitions in pairs. */
+  public void merge() {
+    exclusively(() -> layout = layout.merge());
   }
 
   /** Replaces the partitions with {@code count} equal ones. */

@@ -32,6 +32,10 @@ public final class Layout {
     return generation;
   }
 
+  public int size() {
+    return byId.size();
+  }
+
   public List<Partition> partitions() {
     return List.copyOf(byMin.values());
   }
@@ -66,6 +70,29 @@ public final class Layout {
       }
     }
     return next;
+  }
+
+  Layout merge() {
+    Layout next = new Layout(generation + 1, nextId);
+    List<Partition> all = partitions();
+    for (int i = 0; i + 1 < all.size(); i += 2) {
+      Span joined = new Span(all.get(i).span().min(), all.get(i + 1).span().max());
+      next.addChild(joined, all.subList(i, i + 2));
+    }
+    if (all.size() % 2 == 1) {
+      next.add(all.get(all.size() - 1));
+    }
+    return next;
+  }
+
+  /** The same partitions, which later commits do not advance. */
+  Layout copy() {
+    Layout copy = new Layout(generation, nextId);
+    for (Partition each : byMin.values()) {
+      copy.add(
+          new Partition(each.id(), each.span(), each.ancestors(), each.generation(), each.lsn()));
+    }
+    return copy;
   }
 
   Layout redivide(int count, boolean version1) {

@@ -14,7 +14,7 @@ public final class Limits {
   static final int PATCH_OPERATIONS = 10;
   static final int UNIQUE_CONSTRAINTS = 10;
   static final int UNIQUE_PATHS = 16;
-  static final int PARTITION_THROUGHPUT = 10_000;
+  public static final int PARTITION_THROUGHPUT = 10_000;
   static final int THROUGHPUT = 1_000_000;
 
   private Limits() {}

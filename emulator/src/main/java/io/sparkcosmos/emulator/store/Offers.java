@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The throughput of databases and containers. A serverless account has none. */
@@ -14,7 +15,11 @@ public final class Offers {
   private int lastNumber;
 
   private record Offer(
-      Identity identity, Identity owner, Consumer<Throughput> onChange, ObjectNode json) {}
+      Identity identity,
+      Identity owner,
+      Throughput throughput,
+      Consumer<Throughput> onChange,
+      ObjectNode json) {}
 
   Offers(Versions versions, boolean serverless) {
     this.versions = versions;
@@ -26,6 +31,14 @@ public final class Offers {
     return byId.values().stream().map(Offer::json).toList();
   }
 
+  /** What a database or a container has of its own. */
+  public synchronized Optional<Throughput> of(Identity owner) {
+    return byId.values().stream()
+        .filter(offer -> offer.owner().rid().equals(owner.rid()))
+        .map(Offer::throughput)
+        .findAny();
+  }
+
   public synchronized ObjectNode read(String id) {
     return offer(id).json();
   }
@@ -34,7 +47,7 @@ public final class Offers {
     Offer offer = offer(id);
     Etags.check(ifMatch, offer.json().path("_etag").asText());
     Throughput throughput = Throughput.ofOffer(body);
-    if (throughput.autoscale() != Throughput.ofOffer(offer.json()).autoscale()) {
+    if (throughput.autoscale() != offer.throughput().autoscale()) {
       throw ServiceException.badRequest(
           "Replacing an offer cannot switch between manual and autoscale throughput.");
     }
@@ -67,7 +80,9 @@ public final class Offers {
             .put("resource", owner.self())
             .put("offerResourceId", owner.rid());
     json.set("content", throughput.toOfferContent());
-    byId.put(identity.rid(), new Offer(identity, owner, onChange, versions.stamp(identity, json)));
+    byId.put(
+        identity.rid(),
+        new Offer(identity, owner, throughput, onChange, versions.stamp(identity, json)));
   }
 
   private Offer offer(String id) {

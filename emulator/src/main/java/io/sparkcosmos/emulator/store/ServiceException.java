@@ -4,12 +4,18 @@ package io.sparkcosmos.emulator.store;
 public final class ServiceException extends RuntimeException {
   private final int status;
   private final int substatus;
+  private final long retryAfterMillis;
 
   public ServiceException(int status, int substatus, String message) {
+    this(status, substatus, message, 0);
+  }
+
+  private ServiceException(int status, int substatus, String message, long retryAfterMillis) {
     // Refusals are ordinary answers, so they skip the cost of a stack trace.
     super(message, null, false, false);
     this.status = status;
     this.substatus = substatus;
+    this.retryAfterMillis = retryAfterMillis;
   }
 
   public static ServiceException badRequest(String message) {
@@ -32,12 +38,20 @@ public final class ServiceException extends RuntimeException {
     return new ServiceException(410, 1002, message);
   }
 
+  public static ServiceException throttled(long retryAfterMillis) {
+    return new ServiceException(429, 3200, "The request rate is too large.", retryAfterMillis);
+  }
+
   static ServiceException conflict(String message) {
     return new ServiceException(409, 0, message);
   }
 
   static ServiceException preconditionFailed(String message) {
     return new ServiceException(412, 0, message);
+  }
+
+  public long retryAfterMillis() {
+    return retryAfterMillis;
   }
 
   public int status() {
