@@ -4,6 +4,7 @@ import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.Options;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -15,7 +16,8 @@ record Connection(
     boolean gatewayMode,
     List<String> preferredRegions,
     String applicationName,
-    int poolSize) {
+    int poolSize,
+    Duration requestTimeout) {
 
   static Connection of(Options options) {
     URI given = URI.create(options.get(ConnectionOptions.ENDPOINT).toLowerCase(Locale.ROOT));
@@ -27,7 +29,8 @@ record Connection(
         plain || options.get(ConnectionOptions.GATEWAY_MODE),
         options.find(ConnectionOptions.PREFERRED_REGIONS).orElse(List.of()),
         options.find(ConnectionOptions.APPLICATION_NAME).orElse(""),
-        options.get(ConnectionOptions.CONNECTION_POOL_SIZE));
+        options.get(ConnectionOptions.CONNECTION_POOL_SIZE),
+        Duration.ofSeconds(options.get(ConnectionOptions.REQUEST_TIMEOUT_SECONDS)));
   }
 
   private static String checkKey(String key) {

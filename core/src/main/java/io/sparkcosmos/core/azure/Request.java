@@ -29,7 +29,7 @@ record Request(
   /** Short enough that a silent endpoint is reported within half a minute. */
   static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
 
-  private static final Duration DEADLINE = Duration.ofSeconds(60);
+  private static final Duration METADATA_CHANGE_DEADLINE = Duration.ofSeconds(60);
 
   enum Verb {
     READ,
@@ -88,7 +88,10 @@ record Request(
     return verb == Verb.READ || verb == Verb.LIST || verb == Verb.QUERY;
   }
 
-  Duration deadline() {
-    return isRead() && resource != Resource.DOCUMENT ? METADATA_READ_DEADLINE : DEADLINE;
+  Duration deadline(Duration forDocuments) {
+    if (resource == Resource.DOCUMENT) {
+      return forDocuments;
+    }
+    return isRead() ? METADATA_READ_DEADLINE : METADATA_CHANGE_DEADLINE;
   }
 }

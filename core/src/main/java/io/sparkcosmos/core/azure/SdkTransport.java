@@ -70,11 +70,13 @@ final class SdkTransport {
   private static final Status BEHIND_SESSION = new Status(404, 1002);
 
   private final RxDocumentClientImpl client;
+  private final Duration requestTimeout;
   private final GlobalEndpointManager regions;
   private final Map<ContainerName, String> resourceIds =
       Caffeine.newBuilder().maximumSize(10_000).<ContainerName, String>build().asMap();
 
-  private SdkTransport(RxDocumentClientImpl client) {
+  private SdkTransport(RxDocumentClientImpl client, Duration requestTimeout) {
+    this.requestTimeout = requestTimeout;
     this.client = client;
     this.regions = client.getGlobalEndpointManager();
   }
@@ -100,7 +102,7 @@ final class SdkTransport {
       http.shutdown();
       throw Failures.of("connect to " + connection, refusal.get());
     }
-    SdkTransport transport = new SdkTransport(client);
+    SdkTransport transport = new SdkTransport(client, connection.requestTimeout());
     CLEANER.register(transport, client::close);
     return transport;
   }
@@ -268,12 +270,12 @@ final class SdkTransport {
     return Mono.defer(
         () -> {
           RxDocumentServiceRequest sdkRequest = translate(request, toWriteRegion);
+          Duration deadline = request.deadline(requestTimeout);
           return client
               .populateHeadersAsync(sdkRequest, httpVerb(request.verb()))
               .flatMap(signed -> process(request, signed))
-              .timeout(request.deadline())
-              .onErrorResume(
-                  e -> Mono.just(Failures.reply(e, request.isRead(), request.deadline())))
+              .timeout(deadline)
+              .onErrorResume(e -> Mono.just(Failures.reply(e, request.isRead(), deadline)))
               .doOnNext(reply -> noteRegionFailure(sdkRequest, reply.status()));
         });
   }

@@ -52,6 +52,13 @@ public final class ConnectionOptions {
           "1000",
           "The most HTTP connections that one JVM opens to the account.");
 
+  public static final Option<Integer> REQUEST_TIMEOUT_SECONDS =
+      Option.of(
+          "requestTimeoutSeconds",
+          OptionType.integer(1, 60),
+          "60",
+          "How long a request for documents waits for its reply before it counts as lost.");
+
   private ConnectionOptions() {}
 
   /** Errors never repeat the text, which may be a pasted connection string with its key. */

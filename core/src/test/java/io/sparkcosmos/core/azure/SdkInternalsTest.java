@@ -16,6 +16,7 @@ import io.sparkcosmos.core.client.Ranges;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,8 @@ class SdkInternalsTest {
         ServerSocket replica = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Connection gateway = Connection.of(proxy.options());
       Connection direct =
-          new Connection(gateway.endpoint(), gateway.key(), false, List.of(), "", 10);
+          new Connection(
+              gateway.endpoint(), gateway.key(), false, List.of(), "", 10, Duration.ofMinutes(1));
       AccountClient account =
           new AzureAccount(SdkTransport.open(direct, Request.METADATA_READ_DEADLINE));
       ContainerClient client = TestAccount.open(account, name);
