@@ -30,6 +30,7 @@ final class RawRequest {
   private final String link;
   private final String type;
   private final Map<String, String> headers = new HashMap<>();
+  private CosmosEmulator emulator = EMULATOR;
   private String key = EMULATOR.key();
   private Instant time = Instant.now();
 
@@ -43,6 +44,11 @@ final class RawRequest {
   RawRequest header(String name, String value) {
     headers.put(name, value);
     return this;
+  }
+
+  RawRequest to(CosmosEmulator other) {
+    emulator = other;
+    return signedWith(other.key());
   }
 
   RawRequest signedWith(String otherKey) {
@@ -71,7 +77,7 @@ final class RawRequest {
     String signature =
         Base64.getEncoder().encodeToString(mac.doFinal(payload.getBytes(StandardCharsets.UTF_8)));
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(EMULATOR.endpoint().resolve(link + "/" + type))
+        HttpRequest.newBuilder(emulator.endpoint().resolve(link + "/" + type))
             .method(method, HttpRequest.BodyPublishers.ofString(quoted(body)))
             .header("x-ms-date", date)
             .header(
