@@ -38,7 +38,8 @@ final class Failures {
                 activity == null ? "" : ", activity id " + activity,
                 remedy(reply.status())),
         reply.status(),
-        reply.retryAfter());
+        reply.retryAfter(),
+        reply.charge());
   }
 
   private static String reason(Reply reply) {

@@ -7,11 +7,18 @@ import java.time.Duration;
 public final class ServiceException extends ConnectorException {
   private final Status status;
   private final Duration retryAfter;
+  private final double requestCharge;
 
   public ServiceException(String message, Status status, Duration retryAfter) {
+    this(message, status, retryAfter, 0);
+  }
+
+  public ServiceException(
+      String message, Status status, Duration retryAfter, double requestCharge) {
     super(message);
     this.status = status;
     this.retryAfter = retryAfter;
+    this.requestCharge = requestCharge;
   }
 
   public Status status() {
@@ -23,8 +30,13 @@ public final class ServiceException extends ConnectorException {
     return retryAfter;
   }
 
+  /** The request units that the failed request cost; zero if the service did not say. */
+  public double requestCharge() {
+    return requestCharge;
+  }
+
   /** The same failure, with one more sentence. */
   ServiceException adding(String sentence) {
-    return new ServiceException(getMessage() + " " + sentence, status, retryAfter);
+    return new ServiceException(getMessage() + " " + sentence, status, retryAfter, requestCharge);
   }
 }

@@ -27,6 +27,7 @@ public final class OptionCatalog {
           new Topic("Reading", declaredIn(ReadOptions.class)),
           new Topic("Schema inference", declaredIn(InferenceOptions.class)),
           new Topic("Values", declaredIn(ValueOptions.class)),
+          new Topic("Throughput", declaredIn(ThroughputOptions.class)),
           new Topic("Writing", declaredIn(WriteOptions.class)));
 
   private static final Map<String, Option<?>> BY_NAME = byName();

@@ -1,0 +1,53 @@
+package io.sparkcosmos.core.budget;
+
+import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.ThroughputOptions;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Works out the RU/s that a statement's options allow it. */
+public final class TargetThroughput {
+  private TargetThroughput() {}
+
+  /** Empty if there is no cap. Only a threshold makes requests to the account. */
+  public static Optional<Double> of(
+      Options options, ContainerName container, Supplier<AccountClient> account) {
+    Optional<Boolean> enabled = options.find(ThroughputOptions.ENABLED);
+    if (!enabled.orElse(true)) {
+      return Optional.empty();
+    }
+    Optional<Double> fixed = options.find(ThroughputOptions.TARGET).map(Integer::doubleValue);
+    Optional<Double> relative =
+        options
+            .find(ThroughputOptions.THRESHOLD)
+            .map(share -> Math.max(1, share * provisioned(account.get(), container)));
+    Optional<Double> lower = Stream.concat(fixed.stream(), relative.stream()).min(Double::compare);
+    if (lower.isEmpty() && enabled.isPresent()) {
+      throw new ConnectorException(
+          "%s is true, but there is no target. Set %s or %s."
+              .formatted(
+                  ThroughputOptions.ENABLED,
+                  ThroughputOptions.TARGET,
+                  ThroughputOptions.THRESHOLD));
+    }
+    return lower;
+  }
+
+  private static int provisioned(AccountClient account, ContainerName container) {
+    return account
+        .readOffer(container)
+        .or(() -> account.readOffer(container.database()))
+        .orElseThrow(
+            () ->
+                new ConnectorException(
+                    "%s is a share of the provisioned throughput, but %s has none, as its account is serverless. Set %s instead."
+                        .formatted(
+                            ThroughputOptions.THRESHOLD, container, ThroughputOptions.TARGET)))
+        .throughput()
+        .requestUnits();
+  }
+}
