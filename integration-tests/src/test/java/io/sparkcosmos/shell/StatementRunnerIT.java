@@ -60,6 +60,17 @@ class StatementRunnerIT {
   }
 
   @Test
+  void aBadRowShowsOurMessageAlone() {
+    run("CREATE DATABASE cosmos.shell; CREATE TABLE cosmos.shell.t (id STRING) USING cosmos.oltp");
+    err.getBuffer().setLength(0);
+    assertThat(run("INSERT INTO cosmos.shell.t SELECT concat('a/', id) FROM range(1)")).isFalse();
+    assertThat(err.toString())
+        .startsWith("Error in a.sql, line 1: Cannot ")
+        .contains("a/0")
+        .doesNotContain("io.sparkcosmos", "org.apache", "output file");
+  }
+
+  @Test
   void aFailedTaskShowsSparksMessageAlone() {
     spark.conf().set("spark.sql.ansi.enabled", true);
     assertThat(run("SELECT 1 / id FROM range(2)")).isFalse();

@@ -3,12 +3,18 @@ package io.sparkcosmos.shell;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 
 /** Finds what a user needs in a failure, among Spark's wrappers, plans and stack traces. */
 final class Failures {
+  /** What Spark puts before our message when a task that must not be retried fails. */
+  private static final Pattern NOT_RETRIED =
+      Pattern.compile("\\A.*?can not write to output file: .*?io\\.sparkcosmos\\.[\\w.]+: ");
+
   private Failures() {}
 
   static String message(Throwable failure) {
@@ -32,6 +38,12 @@ final class Failures {
     for (int index = causes.size() - 1; index >= 0; index--) {
       if (causes.get(index) instanceof ConnectorException ours) {
         return text(ours);
+      }
+    }
+    for (Throwable cause : causes) {
+      Matcher prefix = NOT_RETRIED.matcher(text(cause));
+      if (prefix.find()) {
+        return text(cause).substring(prefix.end());
       }
     }
     Throwable root = causes.get(causes.size() - 1);

@@ -25,6 +25,8 @@ final class LocalSpark {
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.sql.warehouse.dir", warehouse.toString())
         .config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors())
+        // Heartbeats carry the metrics of running tasks.
+        .config("spark.executor.heartbeatInterval", Progress.INTERVAL_MILLIS + "ms")
         // Spark's default pattern would let SET print the account key.
         .config("spark.redaction.regex", "(?i)secret|password|token|(access|account)[.]?key")
         .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")

@@ -29,9 +29,8 @@ final class Prompt {
   private Prompt() {}
 
   /** {@code System.console()} would say no when only the output is redirected. */
-  static boolean inputIsTerminal() throws IOException {
-    return TerminalProvider.load(TerminalBuilder.PROP_PROVIDER_EXEC)
-        .isSystemStream(SystemStream.Input);
+  static boolean isTerminal(SystemStream stream) throws IOException {
+    return TerminalProvider.load(TerminalBuilder.PROP_PROVIDER_EXEC).isSystemStream(stream);
   }
 
   static void run(StatementRunner runner, Path historyFile) throws IOException {

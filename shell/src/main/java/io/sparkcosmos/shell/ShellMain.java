@@ -7,6 +7,7 @@ import io.sparkcosmos.emulator.EmulatorSettings;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
+import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,9 +31,11 @@ import picocli.CommandLine.Option;
       "Uses the account in COSMOS_ENDPOINT and COSMOS_KEY, or else an in-memory emulator."
     })
 public final class ShellMain implements Callable<Integer> {
+  private final StatusLine status = new StatusLine(System.err);
+  private final PrintStream sharedErr = new PrintStream(status.sharedWith(System.err), true, UTF_8);
   private final PrintWriter out =
-      new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-  private final PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+      new PrintWriter(status.sharedWith(new FileOutputStream(FileDescriptor.out)), false, UTF_8);
+  private final PrintWriter err = new PrintWriter(sharedErr, true, UTF_8);
 
   @Option(names = "-f", paramLabel = "FILE", description = "Run the statements in a UTF-8 file.")
   @Nullable Path file;
@@ -49,6 +53,7 @@ public final class ShellMain implements Callable<Integer> {
     System.getProperties().putIfAbsent("log4j2.configurationFile", "cosmos-sql-log4j2.properties");
     System.setProperty("COSMOS.DISABLE_IMDS_ACCESS", "true");
     var shell = new ShellMain();
+    System.setErr(shell.sharedErr); // For the log.
     System.exit(
         new CommandLine(shell)
             .setExpandAtFiles(false)
@@ -70,7 +75,7 @@ public final class ShellMain implements Callable<Integer> {
     Optional<Script> script = script();
     SparkSession spark = (account.isPresent() ? over(account.get()) : overEmulator()).getOrCreate();
     try {
-      var runner = new StatementRunner(spark, out, err);
+      var runner = new StatementRunner(spark, out, err, progress());
       if (script.isPresent()) {
         return runner.run(script.get()) ? 0 : 1;
       }
@@ -81,6 +86,12 @@ public final class ShellMain implements Callable<Integer> {
     }
   }
 
+  private Optional<Progress> progress() throws IOException {
+    return Prompt.isTerminal(SystemStream.Error) && !"dumb".equals(System.getenv("TERM"))
+        ? Optional.of(new Progress(status))
+        : Optional.empty();
+  }
+
   private Optional<Script> script() throws IOException {
     if (file != null) {
       return Optional.of(Script.read(file));
@@ -88,7 +99,7 @@ public final class ShellMain implements Callable<Integer> {
     if (sql != null) {
       return Optional.of(Script.of("-e", sql));
     }
-    return Prompt.inputIsTerminal()
+    return Prompt.isTerminal(SystemStream.Input)
         ? Optional.empty()
         : Optional.of(Script.read("standard input", System.in));
   }

@@ -2,6 +2,7 @@ package io.sparkcosmos.shell;
 
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -13,11 +14,19 @@ final class StatementRunner {
   private final SparkSession spark;
   private final PrintWriter out;
   private final PrintWriter err;
+  private final Optional<Progress> progress;
   private final String jobGroup = UUID.randomUUID().toString();
   private @Nullable Thread running;
   private volatile boolean cancelled;
 
   StatementRunner(SparkSession spark, PrintWriter out, PrintWriter err) {
+    this(spark, out, err, Optional.empty());
+  }
+
+  StatementRunner(
+      SparkSession spark, PrintWriter out, PrintWriter err, Optional<Progress> progress) {
+    progress.ifPresent(spark.sparkContext()::addSparkListener);
+    this.progress = progress;
     this.spark = spark;
     this.out = out;
     this.err = err;
@@ -65,7 +74,7 @@ final class StatementRunner {
     }
     long start = System.nanoTime();
     try {
-      String outcome = show(spark.sql(statement.text()));
+      String outcome = execute(statement);
       err.printf(Locale.ROOT, "%s (%.2f s)%n", outcome, (System.nanoTime() - start) / 1e9);
       return true;
     } catch (Throwable failure) { // Scala throws checked exceptions, and deep SQL overflows stacks.
@@ -77,6 +86,15 @@ final class StatementRunner {
         err.println("Error" + place + ": " + Failures.message(failure));
       }
       return false;
+    }
+  }
+
+  private String execute(Statement statement) {
+    progress.ifPresent(Progress::begin);
+    try {
+      return show(spark.sql(statement.text()));
+    } finally {
+      progress.ifPresent(Progress::end);
     }
   }
 
