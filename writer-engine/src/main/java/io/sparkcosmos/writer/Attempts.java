@@ -16,13 +16,22 @@ record Attempts(int failures, int throttles, boolean inDoubt) {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
 
-  Attempts after(Status status) {
+  Attempts after(Status status, boolean ofWrite) {
     if (status.isSuccess()) {
       return this;
     }
     return status.isThrottled()
         ? new Attempts(failures, throttles + 1, inDoubt)
-        : new Attempts(failures + 1, throttles, inDoubt || status.isInDoubt());
+        : new Attempts(failures + 1, throttles, inDoubt || (ofWrite && status.isInDoubt()));
+  }
+
+  /** The next request is another, with attempts of its own. Doubt stays. */
+  Attempts afterProgress() {
+    return inDoubt ? new Attempts(0, 0, true) : NONE;
+  }
+
+  int count() {
+    return failures + throttles;
   }
 
   /**

@@ -1,9 +1,14 @@
 package io.sparkcosmos.writer;
 
+import java.time.Instant;
+
 /** All that the engine takes from outside besides replies, so that a simulation can supply it. */
 public interface Environment {
   /** Time from any origin; never negative, and never running backwards. */
   long nowNanos();
+
+  /** The time of day, which the driver and the tasks roughly agree on. */
+  Instant wallTime();
 
   /** A number from 0 up to 1, to spread retries. */
   double random();

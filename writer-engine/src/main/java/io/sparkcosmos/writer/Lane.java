@@ -1,22 +1,27 @@
 package io.sparkcosmos.writer;
 
 import io.sparkcosmos.core.client.PhysicalRange;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The queue and the pace of one physical partition. */
+/** The queues and the pace of one physical partition. */
 final class Lane {
-  private static final int MAX_REQUESTS_IN_FLIGHT = 4;
+  /** A shared request takes four slots, and a transaction one to four, by its size. */
+  private static final int MAX_SLOTS = 16;
+
+  private static final int FULL_REQUEST_SLOTS = 4;
+
+  /** The work of one request. */
+  record Batch(Lane lane, List<Work> work, Work.Route route, int slots) {}
 
   private final PhysicalRange partition;
-  private final WriteSettings settings;
-  private final Deque<PendingWrite> queue = new ArrayDeque<>();
-  private long queuedBytes;
-  private int inFlight;
-  private int window = MAX_REQUESTS_IN_FLIGHT;
+  private final WorkQueue writes;
+  private final WorkQueue alone;
+  private final WorkQueue reads;
+  private int slotsTaken;
+  private int transactionsInFlight;
+  private int window = MAX_SLOTS;
   private long pausedUntilNanos;
 
   /** The partition may no longer exist, so nothing is sent until the ranges are known. */
@@ -24,83 +29,87 @@ final class Lane {
 
   Lane(PhysicalRange partition, WriteSettings settings) {
     this.partition = partition;
-    this.settings = settings;
+    this.writes = new WorkQueue(settings, true);
+    this.alone = new WorkQueue(settings, false);
+    this.reads = new WorkQueue(settings, true);
   }
 
   PhysicalRange partition() {
     return partition;
   }
 
-  Collection<PendingWrite> queued() {
-    return queue;
-  }
-
-  long queuedBytes() {
-    return queuedBytes;
-  }
-
   long pausedUntilNanos() {
     return pausedUntilNanos;
   }
 
-  void add(PendingWrite write) {
-    queue.addLast(write);
-    queuedBytes += write.bytes();
+  WorkQueue queueOf(Work work) {
+    Work.Route route = work.route();
+    if (work.isolated || route == Work.Route.TRANSACTION) {
+      return alone;
+    }
+    return route == Work.Route.WRITES ? writes : reads;
   }
 
-  void addFirst(PendingWrite write) {
-    queue.addFirst(write);
-    queuedBytes += write.bytes();
+  List<WorkQueue> sharedQueues() {
+    return List.of(writes, reads);
   }
 
-  void grow(int bytes) {
-    queuedBytes += bytes;
+  boolean isEmpty() {
+    return writes.isEmpty() && alone.isEmpty() && reads.isEmpty();
   }
 
-  boolean hasFullBatch() {
-    return fill() >= 1 || (!queue.isEmpty() && queue.getFirst().travelsAlone());
-  }
-
-  /** How many requests the queue would fill. */
-  double fill() {
-    return Math.max(
-        (double) queue.size() / settings.batchOperations(),
-        (double) queuedBytes / settings.batchBytes());
+  List<Work> drain() {
+    List<Work> all = new ArrayList<>();
+    List.of(writes, alone, reads).forEach(queue -> queue.drainTo(all));
+    return all;
   }
 
   boolean canSend(long nowNanos) {
-    return !queue.isEmpty() && !stale && inFlight < window && nowNanos >= pausedUntilNanos;
+    return !stale && slotsTaken < window && nowNanos >= pausedUntilNanos;
   }
 
-  /** Takes the next request's operations, which are in flight from now on. */
-  List<PendingWrite> takeBatch() {
-    List<PendingWrite> batch = new ArrayList<>(Math.min(queue.size(), settings.batchOperations()));
-    long bytes = 0;
-    do {
-      PendingWrite write = queue.removeFirst();
-      write.inFlight = true;
-      bytes += write.bytes();
-      batch.add(write);
-    } while (!queue.isEmpty() && fits(queue.getFirst(), batch, bytes));
-    queuedBytes -= bytes;
-    inFlight++;
-    return batch;
+  /**
+   * The queue that should send next. Reads come last, as what they fetch takes memory until it is
+   * written.
+   *
+   * @param flush whether unfilled requests leave too
+   */
+  @Nullable WorkQueue next(boolean flush) {
+    if (writes.isDue()) {
+      return writes;
+    }
+    if (alone.isDue()) {
+      return alone;
+    }
+    if (reads.isDue() || (flush && !reads.isEmpty())) {
+      return reads;
+    }
+    // Transactions in flight are about to add their markers' deletions.
+    return flush && !writes.isEmpty() && transactionsInFlight == 0 ? writes : null;
+  }
+
+  /** Takes the next request's work, which is in flight from now on. */
+  Batch take(WorkQueue queue) {
+    List<Work> work = queue.takeBatch();
+    work.forEach(each -> each.inFlight = true);
+    Work first = work.get(0);
+    int slots = FULL_REQUEST_SLOTS;
+    if (first.route() == Work.Route.TRANSACTION) {
+      transactionsInFlight++;
+      slots = 1 + (first.operationCount() - 1) * FULL_REQUEST_SLOTS / RequestSize.MAX_OPERATIONS;
+    }
+    slotsTaken += slots;
+    return new Batch(this, work, first.route(), slots);
   }
 
   /** Throttling halves the requests in flight, and each reply without it wins one back. */
-  void answered(boolean throttled) {
-    inFlight--;
-    window = throttled ? Math.max(1, window / 2) : Math.min(MAX_REQUESTS_IN_FLIGHT, window + 1);
+  void answered(Batch batch, boolean throttled) {
+    slotsTaken -= batch.slots();
+    transactionsInFlight -= batch.route() == Work.Route.TRANSACTION ? 1 : 0;
+    window = throttled ? Math.max(1, window / 2) : Math.min(MAX_SLOTS, window + batch.slots());
   }
 
   void pauseUntil(long nanos) {
     pausedUntilNanos = Math.max(pausedUntilNanos, nanos);
-  }
-
-  private boolean fits(PendingWrite next, List<PendingWrite> batch, long bytes) {
-    return batch.size() < settings.batchOperations()
-        && bytes + next.bytes() <= settings.batchBytes()
-        && !next.travelsAlone()
-        && !batch.get(0).travelsAlone();
   }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Routes writes to the lanes of the physical partitions, and chooses the lane that sends next. */
+/** Routes work to the lanes of the physical partitions, and chooses what is sent next. */
 final class Lanes {
   /** Holds the rows that arrive before the partitions are known. */
   private static final RangeMap UNKNOWN =
@@ -19,11 +19,16 @@ final class Lanes {
   /** The share of a task's memory that may wait for batches to fill; the rest stays in motion. */
   private static final double WAITING_SHARE = 0.75;
 
+  /** A task that has failed does not spend long on tidying up. */
+  private static final int LAST_ATTEMPTS = 3;
+
   private final WriteSettings settings;
   private RangeMap map = UNKNOWN;
   private List<Lane> lanes;
   private int turn;
-  private boolean batchFilled;
+  private boolean becameDue;
+  private boolean closedToRows;
+  private boolean closed;
 
   Lanes(WriteSettings settings) {
     this.settings = settings;
@@ -32,34 +37,45 @@ final class Lanes {
     lanes = List.of(unrouted);
   }
 
-  void add(PendingWrite write) {
-    Lane lane = laneOf(write);
-    boolean wasFull = lane.hasFullBatch();
-    lane.add(write);
-    batchFilled |= !wasFull && lane.hasFullBatch();
+  void add(Work work) {
+    add(work, false);
   }
 
-  void addFirst(PendingWrite write) {
-    laneOf(write).addFirst(write);
+  void addFirst(Work work) {
+    add(work, true);
   }
 
-  /** Notes that a queued write is about to change its size. */
-  void resize(PendingWrite write, int newBytes) {
-    Lane lane = laneOf(write);
-    boolean wasFull = lane.hasFullBatch();
-    lane.grow(newBytes - write.bytes());
-    batchFilled |= !wasFull && lane.hasFullBatch();
+  /** Takes queued work out of its queue's sums, or puts it back, around a change of its size. */
+  void account(Work work, int sign) {
+    WorkQueue queue = queueOf(work);
+    queue.account(work, sign);
+    becameDue |= queue.isDue();
   }
 
-  /** Whether a batch has filled since the last call; spares a pass over the lanes for each row. */
-  boolean takeBatchFilled() {
-    boolean filled = batchFilled;
-    batchFilled = false;
-    return filled;
+  /** Drops all work but housekeeping, now and from now on. */
+  void closeToRows() {
+    closedToRows = true;
+    lanes.forEach(lane -> lane.drain().forEach(this::add));
+  }
+
+  void close() {
+    closed = true;
+    closeToRows();
+  }
+
+  boolean isEmpty() {
+    return lanes.stream().allMatch(Lane::isEmpty);
+  }
+
+  /** Whether a queue became due since the last call; spares a pass over the lanes for each row. */
+  boolean takeBecameDue() {
+    boolean due = becameDue;
+    becameDue = false;
+    return due;
   }
 
   boolean needsRanges() {
-    return lanes.stream().anyMatch(lane -> lane.stale && !lane.queued().isEmpty());
+    return lanes.stream().anyMatch(lane -> lane.stale && !lane.isEmpty());
   }
 
   /** The partitions that routing follows, once they have been read. */
@@ -79,43 +95,48 @@ final class Lanes {
       lane.stale = false;
       lanes.add(lane);
     }
-    retired.values().forEach(lane -> lane.queued().forEach(this::add));
+    retired.values().forEach(lane -> lane.drain().forEach(this::add));
   }
 
-  /** The next lane in turn that may send: a full batch, or any once the input has ended. */
-  @Nullable Lane nextReady(long nowNanos, boolean inputEnded) {
+  /** From the next lane in turn that may send: what is due, or anything if {@code flush}. */
+  Lane.@Nullable Batch takeReady(long nowNanos, boolean flush) {
     for (int i = 0; i < lanes.size(); i++) {
       turn = (turn + 1) % lanes.size();
       Lane lane = lanes.get(turn);
-      if (lane.canSend(nowNanos) && (inputEnded || lane.hasFullBatch())) {
-        return lane;
+      WorkQueue queue = lane.canSend(nowNanos) ? lane.next(flush) : null;
+      if (queue != null) {
+        return lane.take(queue);
       }
     }
     return null;
   }
 
   /**
-   * The fullest lane, if unfilled batches take up so much memory that waiting would stall the
-   * input. A backlog of full batches does not count, or one hot partition would make all the others
-   * send scraps.
+   * From the fullest queue, if unfilled batches and the work behind them take up so much memory
+   * that waiting would stall the input. A backlog of full batches does not count, or one hot
+   * partition would make all the others send scraps.
    */
-  @Nullable Lane nextCrowded(long nowNanos) {
-    long operations = 0;
-    long bytes = 0;
-    Lane fullest = null;
+  Lane.@Nullable Batch takeCrowded(long nowNanos, Load heldBack) {
+    long rows = heldBack.rows;
+    long bytes = heldBack.bytes;
+    Lane sender = null;
+    WorkQueue fullest = null;
     for (Lane lane : lanes) {
-      if (!lane.hasFullBatch()) {
-        operations += lane.queued().size();
-        bytes += lane.queuedBytes();
-        if (lane.canSend(nowNanos) && (fullest == null || lane.fill() > fullest.fill())) {
-          fullest = lane;
+      for (WorkQueue queue : lane.sharedQueues()) {
+        if (!queue.isEmpty() && !queue.isDue()) {
+          rows += queue.load().rows;
+          bytes += queue.load().bytes;
+          if (lane.canSend(nowNanos) && (fullest == null || queue.fill() > fullest.fill())) {
+            sender = lane;
+            fullest = queue;
+          }
         }
       }
     }
     boolean crowded =
-        operations > settings.pendingOperations() * WAITING_SHARE
+        rows > settings.pendingOperations() * WAITING_SHARE
             || bytes > settings.pendingBytes() * WAITING_SHARE;
-    return crowded ? fullest : null;
+    return crowded && sender != null && fullest != null ? sender.take(fullest) : null;
   }
 
   /** When the next pause ends. */
@@ -129,7 +150,17 @@ final class Lanes {
     return earliest;
   }
 
-  private Lane laneOf(PendingWrite write) {
-    return lanes.get(map.indexOf(write.address().effectiveKey()));
+  private void add(Work work, boolean first) {
+    if (closedToRows && (closed || work.rows() > 0 || work.attempts.count() >= LAST_ATTEMPTS)) {
+      return;
+    }
+    WorkQueue queue = queueOf(work);
+    boolean wasDue = queue.isDue();
+    queue.add(work, first);
+    becameDue |= !wasDue && queue.isDue();
+  }
+
+  private WorkQueue queueOf(Work work) {
+    return lanes.get(map.indexOf(work.address.effectiveKey())).queueOf(work);
   }
 }

@@ -4,97 +4,101 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Every accepted row until it has an outcome. A document has one write queued or in flight at a
- * time, so neither concurrency nor retries can reorder its rows.
+ * All work until it has an outcome. An address has one piece of work queued or in flight at a time,
+ * so neither concurrency nor retries can reorder a document's rows or a group's chunks.
  */
 final class Ledger {
   private final WriteSettings settings;
   private final Lanes lanes;
-  private final Map<PendingWrite.Address, PendingWrite> open = new HashMap<>();
-  private int heldOperations;
-  private long heldBytes;
-  private long rowsAccepted;
-  private long rowsWritten;
+  private final boolean collapsesUpserts;
+  private final Map<Work.Address, Work> open = new HashMap<>();
+  private final Load held = new Load();
+  private final Load heldBack = new Load();
+  private long closed;
 
-  Ledger(WriteSettings settings, Lanes lanes) {
+  /** With a quarantine no upsert may replace another, as the later one could yet be rejected. */
+  Ledger(WriteSettings settings, Lanes lanes, boolean collapsesUpserts) {
     this.settings = settings;
     this.lanes = lanes;
+    this.collapsesUpserts = collapsesUpserts;
   }
 
-  void accept(PendingWrite write) {
-    rowsAccepted++;
-    heldOperations++;
-    heldBytes += write.bytes();
-    PendingWrite earlier = open.putIfAbsent(write.address(), write);
-    if (earlier == null) {
-      lanes.add(write);
-    } else if (!earlier.inFlight) {
-      lanes.resize(earlier, write.bytes());
-      replace(earlier, write);
-    } else if (earlier.successor == null) {
-      earlier.successor = write;
+  void accept(Work work) {
+    Work head = open.putIfAbsent(work.address, work);
+    if (head == null) {
+      hold(work);
+      lanes.add(work);
+    } else if (collapsesUpserts
+        && work instanceof PlainUpsert later
+        && head.last instanceof PlainUpsert earlier
+        && !earlier.inFlight) {
+      collapse(earlier, later, head.successor == null);
     } else {
-      replace(earlier.successor, write);
+      hold(work);
+      heldBack.add(work, 1);
+      head.last.successor = work;
+      head.last = work;
     }
   }
 
-  void confirm(PendingWrite write) {
-    rowsWritten += write.rows();
-    release(write);
-    PendingWrite next = write.successor;
+  /** The work has an outcome, so its successor may go. */
+  void close(Work work) {
+    closed++;
+    held.add(work, -1);
+    Work next = work.successor;
     if (next == null) {
-      open.remove(write.address());
+      open.remove(work.address);
     } else {
-      open.put(next.address(), next);
+      next.last = work.last;
+      open.put(next.address, next);
+      heldBack.add(next, -1);
       lanes.add(next);
     }
   }
 
-  void requeue(PendingWrite write) {
-    if (write.successor != null) {
-      replace(write, write.successor);
-      write.successor = null;
-    }
-    lanes.addFirst(write);
+  void requeue(Work work) {
+    held.add(work, -1);
+    hold(work);
+    lanes.addFirst(work);
   }
 
   boolean hasRoom() {
-    return heldOperations < settings.pendingOperations() && heldBytes < settings.pendingBytes();
+    return held.rows < settings.pendingOperations() && held.bytes < settings.pendingBytes();
   }
 
-  boolean isEmpty() {
-    return open.isEmpty();
+  /** What waits behind other work with the same address. */
+  Load heldBack() {
+    return heldBack;
   }
 
-  long rowsWritten() {
-    return rowsWritten;
+  /** How many pieces of work have had their outcome. */
+  long closed() {
+    return closed;
   }
 
   long rowsInDoubt() {
-    return open.values().stream().mapToLong(PendingWrite::rowsInDoubt).sum();
+    return open.values().stream().filter(Work::isInDoubt).mapToLong(Work::rows).sum();
   }
 
-  /** The last defence against reporting success for a row that was mislaid. */
-  void checkAllWritten() {
-    if (rowsWritten != rowsAccepted || heldOperations != 0 || heldBytes != 0) {
-      throw new IllegalStateException(
-          "The writer accepted "
-              + rowsAccepted
-              + " rows, confirmed "
-              + rowsWritten
-              + " and still holds "
-              + heldOperations
-              + ".");
+  private void collapse(PlainUpsert earlier, PlainUpsert later, boolean queued) {
+    account(earlier, queued, -1);
+    earlier.absorb(later);
+    earlier.heldBytes = earlier.memoryBytes();
+    account(earlier, queued, 1);
+  }
+
+  private void account(Work work, boolean queued, int sign) {
+    held.add(work, sign);
+    if (queued) {
+      lanes.account(work, sign);
+    } else {
+      heldBack.add(work, sign);
     }
   }
 
-  private void replace(PendingWrite earlier, PendingWrite later) {
-    release(earlier);
-    earlier.absorb(later);
-  }
-
-  private void release(PendingWrite write) {
-    heldOperations--;
-    heldBytes -= write.bytes();
+  private void hold(Work work) {
+    work.heldRows = work instanceof Chunk ? (int) work.rows() : 1;
+    work.heldBytes = work.memoryBytes();
+    held.add(work, 1);
   }
 }

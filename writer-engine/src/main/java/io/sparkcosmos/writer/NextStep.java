@@ -4,7 +4,6 @@ import io.sparkcosmos.core.client.Status;
 
 /** What follows an answer. {@link #after} is the whole retry policy. */
 enum NextStep {
-  DONE,
   /** Resend, and slow the partition down. Only the standstill deadline bounds this. */
   BACK_OFF,
   RESEND,
@@ -12,39 +11,45 @@ enum NextStep {
   REROUTE,
   /** Resend alone, to learn which operation the service objects to. */
   ISOLATE,
-  /** The row itself is at fault. */
-  REJECT,
+  /** The answer is about the rows or their documents, and the work must decide what it means. */
+  JUDGE,
   /** No attempt can succeed, whatever the row. */
   FAIL,
-  /** Attempts ran out, and none was applied. */
-  GIVE_UP,
-  /** Attempts ran out, and one may have been applied. */
-  OUTCOME_UNKNOWN;
+  /** Attempts ran out. */
+  GIVE_UP;
 
   /** A batch's reply had no room left, so the operation was not run. */
-  private static final Status REPLY_FULL = new Status(413, 3402);
+  static final Status REPLY_FULL = new Status(413, 3402);
+
+  /** What a status is the answer to. */
+  enum Scope {
+    OPERATION,
+    OWN_REQUEST,
+    SHARED_REQUEST
+  }
 
   /**
    * @param attempts the history, including the attempt that ended in {@code status}
-   * @param shared whether the status is that of a request with several operations
    */
-  static NextStep after(Status status, boolean shared, Attempts attempts, int maxAttempts) {
-    if (status.isSuccess()) {
-      return DONE;
-    }
+  static NextStep after(Status status, Scope scope, Attempts attempts, int maxAttempts) {
     if (status.isThrottled()) {
       return BACK_OFF;
     }
     if (status.isDeferred() || status.isInDoubt() || status.equals(REPLY_FULL)) {
       if (attempts.failures() >= maxAttempts) {
-        return attempts.inDoubt() ? OUTCOME_UNKNOWN : GIVE_UP;
+        return GIVE_UP;
       }
-      // An upsert gives the same document however often it is applied, so doubt is no obstacle.
+      // Doubt is no obstacle: every request is harmless to repeat, or carries its guard.
       return status.isRangeGone() ? REROUTE : RESEND;
     }
-    return switch (status.code()) {
-      case 400, 409, 413 -> shared ? ISOLATE : REJECT;
-      default -> FAIL;
-    };
+    if (status.code() == 400 || status.code() == 413) {
+      return scope == Scope.SHARED_REQUEST ? ISOLATE : JUDGE;
+    }
+    boolean aboutDocument = status.isNotFound() || status.code() == 409 || status.code() == 412;
+    return aboutDocument && scope == Scope.OPERATION ? JUDGE : FAIL;
+  }
+
+  boolean isRetry() {
+    return this == BACK_OFF || this == RESEND || this == REROUTE;
   }
 }

@@ -62,9 +62,10 @@ final class RangeLookup {
     inFlight = false;
     if (failure instanceof ServiceException refusal) {
       Status status = refusal.status();
-      attempts = attempts.after(status);
-      NextStep step = NextStep.after(status, false, attempts, settings.maxAttempts());
-      if (step == NextStep.BACK_OFF || step == NextStep.RESEND || step == NextStep.REROUTE) {
+      attempts = attempts.after(status, false);
+      NextStep step =
+          NextStep.after(status, NextStep.Scope.OWN_REQUEST, attempts, settings.maxAttempts());
+      if (step.isRetry()) {
         pausedUntilNanos =
             environment.nowNanos()
                 + attempts.pauseNanos(status, refusal.retryAfter(), environment.random());

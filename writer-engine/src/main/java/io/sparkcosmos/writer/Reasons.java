@@ -1,48 +1,148 @@
 package io.sparkcosmos.writer;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.error.RejectedRowException;
+import io.sparkcosmos.core.key.PartitionKey;
 import io.sparkcosmos.core.option.WriteOptions;
 import java.time.Duration;
 import java.util.Objects;
 
-/** Why a write stopped, in the user's terms. */
+/** Why rows were not written, or why a write stopped, in the user's terms. */
 final class Reasons {
+  static final String OTHER_COPY =
+      " Another copy of this change was sent, or may have been, so check the document before"
+          + " writing the row again.";
+
+  private static final String TRANSACTIONAL = "spark.cosmos.write.bulk.transactional";
+  private static final String RAISE_ATTEMPTS = "raise " + WriteOptions.MAX_ATTEMPTS + ".";
+
   private Reasons() {}
 
-  static ConnectorException of(
-      NextStep step, ContainerName container, PendingWrite write, OperationResult result) {
-    String row =
-        "the row with id "
-            + TextNode.valueOf(write.operation().id())
-            + " and key "
-            + write.operation().key();
-    String cannot = "Cannot write " + row + " to " + container + ": ";
-    String answer = answer(result);
-    int failures = write.attempts().failures();
-    String tried = failures + (failures == 1 ? " attempt" : " attempts");
-    String again = " Run the statement again, or raise " + WriteOptions.MAX_ATTEMPTS + ".";
-    return switch (step) {
-      case REJECT -> new RejectedRowException(cannot + objection(result.status()) + " " + answer);
-      case GIVE_UP ->
-          new ConnectorException(cannot + "it was turned away in " + tried + ". " + answer + again);
-      case OUTCOME_UNKNOWN ->
-          new ConnectorException(
-              "Outcome unknown: "
-                  + row
-                  + " may or may not be in "
-                  + container
-                  + " after "
-                  + tried
-                  + ". "
-                  + answer
-                  + again);
-      default -> new ConnectorException(cannot + "the service refused it. " + answer);
-    };
+  /** Whether the status, unless it answers a create, says that the row itself is at fault. */
+  static boolean blamesRow(Status status) {
+    return status.code() == 400 || status.code() == 409 || status.code() == 413;
+  }
+
+  static String badRow(Subject subject, OperationResult result) {
+    String objection =
+        switch (result.status().code()) {
+          case 409 -> "another document has the same value for a unique key. Change one of them.";
+          case 413 -> "it is over the service's limit of 2 MB. Make it smaller, or filter it out.";
+          default -> "the service finds it invalid. Correct it, or filter it out.";
+        };
+    return subject.cannotWrite() + objection + answer(result);
+  }
+
+  static String conflict(Subject subject, OperationResult result, boolean filter) {
+    return subject.cannotWrite() + clash(result, filter) + answer(result);
+  }
+
+  static String unsuited(Subject subject, RejectedRowException cause) {
+    return subject.cannotWrite() + cause.getMessage();
+  }
+
+  static String groupTooLarge(ContainerName container, PartitionKey key, int limit) {
+    return "Cannot write the rows with key %s to %s as one transaction: they exceed %d operations"
+            .formatted(key, container, limit)
+        + " or 2 MB, where a row is one operation, and a patch one for every 10 paths. None of"
+        + " them was sent. Write fewer rows for each key, or allow groups to be split, which"
+        + " makes only each part atomic.";
+  }
+
+  static String grewTooLarge(Subject subject) {
+    return subject.cannotWrite()
+        + "with the stored documents it is over the limit of 2 MB. Write fewer rows for each key.";
+  }
+
+  static String repeatedId(Subject subject) {
+    return subject.cannotWrite()
+        + "the id comes more than once, and only increments may share a document in a"
+        + " transaction. Remove the duplicates.";
+  }
+
+  static ConnectorException outOfOrder(Subject subject) {
+    return new FinalException(
+        subject.cannotWrite()
+            + "it arrived out of order, so the rows of one key could be torn into several"
+            + " transactions. Give the key and id columns the types that the documents hold.");
+  }
+
+  static ConnectorException inputChanged(Subject subject) {
+    return new FinalException(
+        subject.cannotWrite()
+            + "an earlier attempt committed other rows for that key, so the input changed between"
+            + " attempts. Store the input first, so that every attempt reads the same rows.");
+  }
+
+  static ConnectorException twinOrRival(Subject subject, OperationResult result, boolean retry) {
+    String message =
+        "Outcome unknown: %s met a conflict in %s. Another writer changed the document, and an"
+                .formatted(subject, subject.container())
+            + " earlier copy of this write may or may not have committed before that. Check the"
+            + " document before writing the row again."
+            + answer(result);
+    return retry ? new ConnectorException(message) : new FinalException(message);
+  }
+
+  static ConnectorException overtaken(Subject subject, int times) {
+    return new ConnectorException(
+        subject.cannotWrite()
+            + "another writer got in between "
+            + times
+            + " times. Write when it is less busy.");
+  }
+
+  static ConnectorException repeatedTask(ContainerName container) {
+    return new FinalException(
+        "Outcome unknown: an earlier attempt at this task may have patched documents of "
+            + container
+            + ", and its increments, removals or additions would apply twice. Check the documents."
+            + " With "
+            + TRANSACTIONAL
+            + " and a partition key other than /id, such a write survives retries.");
+  }
+
+  static ConnectorException rescanned(ContainerName container) {
+    return new FinalException(
+        "Outcome unknown: Spark ran a stage again, and its new scan of "
+            + container
+            + " may have seen this statement's own changes, which would then apply twice. Check"
+            + " the documents. With "
+            + TRANSACTIONAL
+            + " and forced markers, such a statement survives.");
+  }
+
+  static ConnectorException sendDeadline(ContainerName container, Duration retention) {
+    return new FinalException(
+        "The write to %s has run for half of its markers' lifetime of %d seconds, so a late"
+                .formatted(container, retention.toSeconds())
+            + " request could outlive its marker and apply twice. Raise "
+            + TRANSACTIONAL
+            + ".marker.ttlSeconds.");
+  }
+
+  static ConnectorException refused(Subject subject, OperationResult result) {
+    return new ConnectorException(
+        subject.cannotWrite() + "the service refused it." + answer(result));
+  }
+
+  static ConnectorException exhausted(Subject subject, Attempts attempts, OperationResult result) {
+    int failures = attempts.failures();
+    String tried = failures + (failures == 1 ? " attempt." : " attempts.") + answer(result);
+    if (!attempts.inDoubt()) {
+      return new ConnectorException(
+          subject.cannotWrite()
+              + "it was turned away in "
+              + tried
+              + " Next time, "
+              + RAISE_ATTEMPTS);
+    }
+    return new ConnectorException(
+        "Outcome unknown: %s may or may not be in %s after %s Next time, %s"
+            .formatted(subject, subject.container(), tried, RAISE_ATTEMPTS));
   }
 
   static ConnectorException requestFailed(Throwable failure) {
@@ -53,46 +153,40 @@ final class Reasons {
 
   static ConnectorException malformedReply(ContainerName container, int sent, int answered) {
     return new ConnectorException(
-        "Outcome unknown: "
-            + container
-            + " answered "
-            + sent
-            + " operations with "
-            + answered
-            + " results. Run the statement again.");
+        "Outcome unknown: %s answered %d operations with %d results."
+            .formatted(container, sent, answered));
   }
 
   static ConnectorException silence(ContainerName container, Duration limit) {
     return new ConnectorException(
-        container
-            + " answered no request for "
-            + limit.toSeconds()
-            + " seconds. Check the network, or raise "
-            + WriteOptions.SILENCE_SECONDS
-            + ".");
+        "%s answered no request for %d seconds. Check the network, or raise %s."
+            .formatted(container, limit.toSeconds(), WriteOptions.SILENCE_SECONDS));
   }
 
   static ConnectorException standstill(ContainerName container, Duration limit) {
     return new ConnectorException(
-        container
-            + " accepted no row for "
-            + limit.toSeconds()
-            + " seconds. Give it more throughput, write with fewer tasks, or raise "
+        "%s accepted no row for %d seconds. Give it more throughput, write with fewer tasks, or"
+                .formatted(container, limit.toSeconds())
+            + " raise "
             + WriteOptions.STANDSTILL_SECONDS
             + ".");
   }
 
-  private static String objection(Status status) {
-    return switch (status.code()) {
-      case 409 -> "another document has the same value for a unique key. Change one of them.";
-      case 413 -> "it is over the service's limit of 2 MB. Make it smaller, or filter it out.";
-      default -> "the service finds it invalid. Correct it, or filter it out.";
+  private static String clash(OperationResult result, boolean filter) {
+    if (filter) {
+      return "the document does not pass the patch filter, and a transaction skips no row for"
+          + " that. Filter the row out, or write without transactions.";
+    }
+    return switch (result.status().code()) {
+      case 404 -> "the document does not exist. Create it first, or filter the row out.";
+      case 409 -> "a document with that id exists. Filter the row out, or overwrite the document.";
+      default -> "the document has changed since it was read. Read it again for its new _etag.";
     };
   }
 
   private static String answer(OperationResult result) {
     String message = Objects.requireNonNullElse(result.message(), "").strip();
     String detail = message.isEmpty() ? "" : ": " + message;
-    return "(Status " + result.status() + detail + ")";
+    return " (Status " + result.status() + detail + ")";
   }
 }

@@ -12,25 +12,25 @@ import java.util.function.Consumer;
 final class Requests {
   private final Environment environment;
   private final Queue<Runnable> replies = new ConcurrentLinkedQueue<>();
-  private final Map<Long, CompletableFuture<?>> writes = new HashMap<>();
+  private final Map<Long, CompletableFuture<?>> own = new HashMap<>();
   private long sent;
 
   Requests(Environment environment) {
     this.environment = environment;
   }
 
-  <T> void awaitWrite(
+  <T> void awaitOwn(
       CompletableFuture<T> request, Consumer<T> onReply, Consumer<Throwable> onFailure) {
     long number = sent++;
-    writes.put(number, request);
+    own.put(number, request);
     await(
         request,
         reply -> {
-          writes.remove(number);
+          own.remove(number);
           onReply.accept(reply);
         },
         failure -> {
-          writes.remove(number);
+          own.remove(number);
           onFailure.accept(failure);
         });
   }
@@ -58,16 +58,16 @@ final class Requests {
     return any;
   }
 
-  long writesSent() {
+  long sent() {
     return sent;
   }
 
-  int writesInFlight() {
-    return writes.size();
+  int inFlight() {
+    return own.size();
   }
 
-  void cancelWrites() {
-    writes.values().forEach(request -> request.cancel(true));
-    writes.clear();
+  void cancelOwn() {
+    own.values().forEach(request -> request.cancel(true));
+    own.clear();
   }
 }

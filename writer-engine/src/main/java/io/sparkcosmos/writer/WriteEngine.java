@@ -1,16 +1,18 @@
 package io.sparkcosmos.writer;
 
 import io.sparkcosmos.core.client.ContainerClient;
-import io.sparkcosmos.core.client.ContainerRef;
-import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One task's write, as a state machine that never blocks and belongs to one thread. Its driver adds
- * operations while there is room and ends the input; it calls {@link #advance} after each of those,
- * when woken, and at the time that the last call returned, until the write is done. Requests leave
- * only inside {@code advance}, so a driver that stops calling stops the write.
+ * rows while there is room and ends the input; it calls {@link #advance} after each of those, when
+ * woken, and at the time that the last call returned, until the write is done. Requests leave only
+ * inside {@code advance}, so a driver that stops calling stops the write.
  */
 public final class WriteEngine {
   /** The time of a timer that is not set. */
@@ -18,66 +20,93 @@ public final class WriteEngine {
 
   private static final int MAX_REQUESTS_IN_FLIGHT = 32;
 
-  private final ContainerRef container;
+  private final Assignment assignment;
   private final WriteSettings settings;
   private final Environment environment;
   private final Requests requests;
   private final Lanes lanes;
   private final Ledger ledger;
+  private final Outcomes outcomes;
+  private final Intake intake;
+  private final Settlement settlement;
   private final RangeLookup ranges;
-  private final BulkSender sender;
+  private final Sender sender;
   private final Deadline silence;
   private final Deadline standstill;
   private boolean inputEnded;
   private boolean abandoned;
-  private @Nullable ConnectorException stopReason;
   private long timerNanos;
 
-  public WriteEngine(ContainerClient client, WriteSettings settings, Environment environment) {
-    this.container = client.container();
+  /** Without a quarantine, the first row that cannot be written stops the write. */
+  public WriteEngine(
+      ContainerClient client,
+      WriteSettings settings,
+      WritePlan plan,
+      TaskIdentity task,
+      @Nullable Quarantine quarantine,
+      Environment environment) {
+    this.assignment = new Assignment(client.container(), plan, task);
     this.settings = settings;
     this.environment = environment;
     this.requests = new Requests(environment);
     this.lanes = new Lanes(settings);
-    this.ledger = new Ledger(settings, lanes);
+    this.ledger = new Ledger(settings, lanes, quarantine == null);
+    this.outcomes = new Outcomes(lanes, quarantine);
+    this.intake = new Intake(assignment, ledger, outcomes);
+    this.settlement = new Settlement(client.container().name(), ledger, outcomes);
     this.silence = new Deadline(settings.maxSilence());
     this.standstill = new Deadline(settings.maxStandstill());
-    this.ranges = new RangeLookup(client, settings, environment, requests, lanes, this::stop);
-    this.sender = new BulkSender(client, settings, environment, requests, ledger, this::stop);
+    this.sender = new Sender(client, settings, environment, requests, ledger, settlement);
+    this.ranges = new RangeLookup(client, settings, environment, requests, lanes, this::giveUp);
   }
 
-  /** Whether {@link #add} may be called. */
+  /** Whether {@link #add} or {@link #reject} may be called. */
   public boolean hasRoom() {
-    return !inputEnded && stopReason == null && ledger.hasRoom();
-  }
-
-  /** Accepts an upsert. Of several for one document, the last one wins. */
-  public void add(Operation operation) {
-    if (!hasRoom() || operation.kind() != Operation.Kind.UPSERT) {
-      throw new IllegalStateException("The writer takes upserts only, and only while it has room.");
-    }
-    ledger.accept(new PendingWrite(operation, container.key().effectiveKey(operation.key())));
-  }
-
-  /** No more operations follow, so unfilled batches leave too. */
-  public void endInput() {
-    inputEnded = true;
+    return !inputEnded && !outcomes.isStopped() && ledger.hasRoom();
   }
 
   /**
-   * Sends nothing more, but awaits the requests in flight. The first reason is the one reported.
+   * Accepts a row. The rows must come as the plan's arrangement says. Outside a transaction, those
+   * of one document apply in the order given.
+   */
+  public void add(RowChange change) {
+    expectRow();
+    intake.add(change);
+  }
+
+  /**
+   * Accepts a row that could not be encoded, in the place where it would have come. In a
+   * transaction its group goes with it.
+   */
+  public void reject(Rejection rejection) {
+    expectRow();
+    intake.reject(rejection);
+  }
+
+  /** The only way past the rule that no row may touch a marker. */
+  void deleteMarker(String id, PartitionKey key) {
+    expectRow();
+    intake.accept(new RowChange.Delete(id, key, null));
+  }
+
+  /** No more rows follow, so the last group is whole, and unfilled batches leave too. */
+  public void endInput() {
+    inputEnded = true;
+    intake.end();
+  }
+
+  /**
+   * Sends no more rows, but awaits the requests in flight and deletes the markers that are spent.
+   * The first reason is the one reported.
    */
   public void stop(ConnectorException reason) {
-    if (stopReason == null) {
-      stopReason = reason;
-    }
+    outcomes.stop(reason);
   }
 
   /** Ends the write at once. The requests in flight may still be applied. */
   public void abandon(ConnectorException reason) {
     stop(reason);
-    abandoned = true;
-    requests.cancelWrites();
+    cancel();
   }
 
   /** Does all that is due, and returns the time of the next timer, or {@link #NEVER}. */
@@ -85,66 +114,127 @@ public final class WriteEngine {
     if (abandoned) {
       return NEVER;
     }
-    long writtenBefore = ledger.rowsWritten();
+    long closedBefore = ledger.closed();
     boolean answered = requests.handleReplies();
     if (answered) {
       silence.reset();
     }
-    if (ledger.rowsWritten() > writtenBefore) {
+    if (ledger.closed() > closedBefore) {
       standstill.reset();
     }
     long now = environment.nowNanos();
-    if (lanes.takeBatchFilled() || answered || !hasRoom() || now >= timerNanos) {
+    if (lanes.takeBecameDue() || answered || !hasRoom() || now >= timerNanos) {
       enforceDeadlines(now);
-      if (stopReason == null) {
-        send(now);
-      }
+      send(now);
       timerNanos = setTimers(now);
     }
     return timerNanos;
   }
 
   public boolean isDone() {
-    return stopReason == null ? inputEnded && ledger.isEmpty() : requests.writesInFlight() == 0;
+    return isEnding() && requests.inFlight() == 0 && lanes.isEmpty();
   }
 
   public WriteTally tally() {
-    return sender.tally();
+    return new WriteTally(
+        outcomes.written(),
+        outcomes.skipped(),
+        outcomes.rejected(),
+        requests.sent(),
+        sender.requestCharge(),
+        sender.throttles(),
+        sender.retries(),
+        settlement.markersKept());
   }
 
   /**
-   * The tally of a write that is done, every row of it confirmed.
+   * The report of a write that is done, in which every row has its outcome.
    *
    * @throws WriteFailure if the write stopped early
    */
-  public WriteTally result() {
-    if (stopReason != null) {
-      throw new WriteFailure(stopReason, ledger.rowsWritten(), ledger.rowsInDoubt());
+  public TaskReport result() {
+    ConnectorException reason = outcomes.stopReason();
+    if (reason != null) {
+      boolean noRetry = assignment.plan().guardsByFreshEtag();
+      throw new WriteFailure(reason, noRetry, outcomes.written(), ledger.rowsInDoubt());
     }
-    ledger.checkAllWritten();
-    return tally();
+    // The last defence against reporting success for a row that was mislaid.
+    if (!allRowsSettled()) {
+      throw new IllegalStateException(outcomes.open() + " rows have no outcome.");
+    }
+    boolean clean = !assignment.twinPossible() && !settlement.metTwin();
+    return new TaskReport(assignment.task(), tally(), clean);
+  }
+
+  Optional<ConnectorException> stopReason() {
+    return Optional.ofNullable(outcomes.stopReason());
+  }
+
+  private void expectRow() {
+    if (!hasRoom()) {
+      throw new IllegalStateException("The writer takes rows only while it has room.");
+    }
+    outcomes.expectRow();
+  }
+
+  private boolean isEnding() {
+    return inputEnded || outcomes.isStopped();
+  }
+
+  private boolean allRowsSettled() {
+    return inputEnded && outcomes.open() == 0;
   }
 
   private void send(long now) {
     ranges.startIfNeeded(now);
-    while (requests.writesInFlight() < MAX_REQUESTS_IN_FLIGHT) {
-      Lane lane = lanes.nextReady(now, inputEnded);
-      if (lane == null && !ledger.hasRoom()) {
-        lane = lanes.nextCrowded(now);
+    while (requests.inFlight() < MAX_REQUESTS_IN_FLIGHT) {
+      Lane.Batch batch = lanes.takeReady(now, isEnding());
+      if (batch == null && !isEnding() && !ledger.hasRoom()) {
+        batch = lanes.takeCrowded(now, ledger.heldBack());
       }
-      if (lane == null) {
+      if (batch == null) {
         return;
       }
-      sender.send(lane);
+      sender.send(batch);
     }
   }
 
   private void enforceDeadlines(long now) {
-    if (now >= silence.expiryNanos()) {
-      abandon(Reasons.silence(container.name(), settings.maxSilence()));
+    ContainerName container = assignment.container().name();
+    MarkerPlan markers = assignment.plan().markers();
+    if (markers != null && now >= sendDeadlineNanos(now)) {
+      // Cancelled, as the client may be holding requests back to keep within an RU cap.
+      abandon(Reasons.sendDeadline(container, markers.retention()));
+    } else if (now >= silence.expiryNanos()) {
+      giveUp(Reasons.silence(container, settings.maxSilence()));
+      cancel();
     } else if (now >= standstill.expiryNanos()) {
-      stop(Reasons.standstill(container.name(), settings.maxStandstill()));
+      giveUp(Reasons.standstill(container, settings.maxStandstill()));
+      standstill.reset();
     }
+  }
+
+  /** Sends nothing more. That is no failure if all that is left is to delete markers. */
+  private void giveUp(ConnectorException reason) {
+    if (!allRowsSettled()) {
+      stop(reason);
+    }
+    lanes.close();
+  }
+
+  private void cancel() {
+    abandoned = true;
+    lanes.close();
+    requests.cancelOwn();
+  }
+
+  private long sendDeadlineNanos(long now) {
+    MarkerPlan markers = assignment.plan().markers();
+    if (markers == null || !intake.usedMarkers() || outcomes.open() == 0 || abandoned) {
+      return NEVER;
+    }
+    Duration left = Duration.between(environment.wallTime(), markers.sendDeadline());
+    return left.isNegative() ? now : now + left.toNanos();
   }
 
   /**
@@ -152,10 +242,11 @@ public final class WriteEngine {
    */
   private long setTimers(long now) {
     boolean waiting = !hasRoom() && !isDone();
-    silence.observe(waiting && (requests.writesInFlight() > 0 || ranges.isInFlight()), now);
-    standstill.observe(waiting && stopReason == null, now);
+    silence.observe(waiting && (requests.inFlight() > 0 || ranges.isInFlight()), now);
+    standstill.observe(waiting && !outcomes.isStopped(), now);
+    long deadline = Math.min(silence.expiryNanos(), standstill.expiryNanos());
     return Math.min(
-        Math.min(silence.expiryNanos(), standstill.expiryNanos()),
+        Math.min(deadline, sendDeadlineNanos(now)),
         Math.min(lanes.resumeAtNanos(now), ranges.resumeAtNanos(now)));
   }
 }

@@ -5,22 +5,23 @@ import io.sparkcosmos.core.error.RejectedRowException;
 
 /** A write that stopped early. Its message says why, and how much it left behind. */
 public final class WriteFailure extends ConnectorException {
-  private final boolean badRow;
+  private final boolean isFinal;
   private final long rowsWritten;
   private final long rowsInDoubt;
 
-  WriteFailure(ConnectorException reason, long rowsWritten, long rowsInDoubt) {
+  WriteFailure(ConnectorException reason, boolean noRetry, long rowsWritten, long rowsInDoubt) {
     super(reason.getMessage() + " " + aftermath(rowsWritten, rowsInDoubt));
     // Not the cause: tools that show only the root cause would drop the counts.
     addSuppressed(reason);
-    this.badRow = reason instanceof RejectedRowException;
+    this.isFinal =
+        noRetry || reason instanceof RejectedRowException || reason instanceof FinalException;
     this.rowsWritten = rowsWritten;
     this.rowsInDoubt = rowsInDoubt;
   }
 
-  /** The input is at fault, so that another attempt would fail in the same way. */
-  public boolean isBadRow() {
-    return badRow;
+  /** Whether another attempt at the task would only fail again, or could do harm. */
+  public boolean isFinal() {
+    return isFinal;
   }
 
   public long rowsWritten() {

@@ -21,15 +21,12 @@ public record WriteSettings(
     Duration maxSilence,
     Duration maxStandstill)
     implements Serializable {
-  /** Below the service's 2 MB, whether it means 2^21 bytes or two million. */
-  private static final int MAX_REQUEST_BYTES = 2_000_000 - 1;
-
   private static final long MAX_PENDING_BYTES = 16 << 20;
 
   public static WriteSettings from(Options options) {
     return new WriteSettings(
         options.get(WriteOptions.BULK) ? options.get(WriteOptions.BATCH_SIZE) : 1,
-        Math.min(options.get(WriteOptions.PAYLOAD_BYTES), MAX_REQUEST_BYTES),
+        Math.min(options.get(WriteOptions.PAYLOAD_BYTES), RequestSize.MAX_BYTES),
         options.get(WriteOptions.PENDING_OPERATIONS),
         MAX_PENDING_BYTES,
         options.get(WriteOptions.MAX_ATTEMPTS),

@@ -6,20 +6,33 @@ import java.io.Serializable;
  * What a write has done so far.
  *
  * @param rowsWritten rows that the service confirmed, with those that a confirmed row replaced
+ * @param rowsSkipped rows left out by design: a missing document, a filter, a skipped conflict
+ * @param rowsRejected rows handed to the quarantine
  * @param throttles operations that the service turned away for lack of throughput
  * @param retries operations that were queued again for any other reason
+ * @param markersKept markers of confirmed transactions that have not been deleted
  */
 public record WriteTally(
-    long rowsWritten, long requests, double requestCharge, long throttles, long retries)
+    long rowsWritten,
+    long rowsSkipped,
+    long rowsRejected,
+    long requests,
+    double requestCharge,
+    long throttles,
+    long retries,
+    long markersKept)
     implements Serializable {
-  public static final WriteTally NONE = new WriteTally(0, 0, 0, 0, 0);
+  public static final WriteTally NONE = new WriteTally(0, 0, 0, 0, 0, 0, 0, 0);
 
   public WriteTally plus(WriteTally other) {
     return new WriteTally(
         rowsWritten + other.rowsWritten,
+        rowsSkipped + other.rowsSkipped,
+        rowsRejected + other.rowsRejected,
         requests + other.requests,
         requestCharge + other.requestCharge,
         throttles + other.throttles,
-        retries + other.retries);
+        retries + other.retries,
+        markersKept + other.markersKept);
   }
 }

@@ -18,7 +18,13 @@ class BlockingWriterTest {
   void aKillEndsTheWaitWithoutAnInterrupt() {
     AtomicInteger checks = new AtomicInteger();
     try (BlockingWriter writer =
-        new BlockingWriter(container, Rows.DEFAULTS, () -> checks.incrementAndGet() > 3)) {
+        new BlockingWriter(
+            container,
+            Rows.DEFAULTS,
+            WritePlan.PLAIN,
+            TaskIdentity.FIRST,
+            null,
+            () -> checks.incrementAndGet() > 3)) {
       writer.write(FakeContainer.upsert("k", "a", "{}"));
 
       assertThatThrownBy(writer::finish)
@@ -30,7 +36,13 @@ class BlockingWriterTest {
   @Test
   void afterAnInterruptNothingIsSentAndTheFlagStays() {
     try (BlockingWriter writer =
-        new BlockingWriter(container, Rows.with(WriteOptions.BULK, false), () -> false)) {
+        new BlockingWriter(
+            container,
+            Rows.with(WriteOptions.BULK, false),
+            WritePlan.PLAIN,
+            TaskIdentity.FIRST,
+            null,
+            () -> false)) {
       writer.write(FakeContainer.upsert("k", "a", "{}"));
       container.pass(Duration.ofSeconds(1));
       writer.write(FakeContainer.upsert("k", "b", "{}"));

@@ -20,6 +20,7 @@ import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,13 +70,8 @@ final class FakeContainer implements ContainerClient, Environment {
     repartition(partitions);
   }
 
-  static Operation upsert(String key, String id, String body) {
-    return new Operation(
-        Operation.Kind.UPSERT,
-        id,
-        PartitionKey.of(new KeyValue.Text(key)),
-        body.getBytes(UTF_8),
-        null);
+  static RowChange.Upsert upsert(String key, String id, String body) {
+    return new RowChange.Upsert(id, PartitionKey.of(new KeyValue.Text(key)), body.getBytes(UTF_8));
   }
 
   static String nameOf(Operation operation) {
@@ -94,9 +90,10 @@ final class FakeContainer implements ContainerClient, Environment {
   }
 
   /** Writes all operations as a task would, and returns the engine once it is done. */
-  WriteEngine run(WriteSettings settings, Iterable<Operation> operations) {
-    WriteEngine engine = new WriteEngine(this, settings, this);
-    for (Operation operation : operations) {
+  WriteEngine run(WriteSettings settings, Iterable<? extends RowChange> operations) {
+    WriteEngine engine =
+        new WriteEngine(this, settings, WritePlan.PLAIN, TaskIdentity.FIRST, null, this);
+    for (RowChange operation : operations) {
       if (!engine.isDone()) {
         engine.add(operation);
         await(engine);
@@ -224,6 +221,11 @@ final class FakeContainer implements ContainerClient, Environment {
   @Override
   public long nowNanos() {
     return nowNanos;
+  }
+
+  @Override
+  public Instant wallTime() {
+    return Instant.EPOCH.plusNanos(nowNanos);
   }
 
   @Override

@@ -4,7 +4,6 @@ import static io.sparkcosmos.writer.FakeContainer.OK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.Status;
 import java.time.Duration;
 import java.util.HashMap;
@@ -33,15 +32,16 @@ class FaultPropertiesTest {
     FakeContainer container = faulty(seed);
     Map<String, String> expected = new HashMap<>();
     WriteSettings settings = settings(container.random, 1000);
-    WriteEngine engine = new WriteEngine(container, settings, container);
+    WriteEngine engine =
+        new WriteEngine(container, settings, WritePlan.PLAIN, TaskIdentity.FIRST, null, container);
     int rows = container.random.nextInt(600);
     int ids = 1 + container.random.nextInt(200);
     for (int i = 0; i < rows; i++) {
       int id = container.random.nextInt(ids);
-      Operation row =
+      RowChange.Upsert row =
           FakeContainer.upsert(
               "k" + id / 3, "r" + id % 3, i + " ".repeat(container.random.nextInt(400)));
-      expected.put(FakeContainer.nameOf(row), new String(row.body(), UTF_8));
+      expected.put(row.key() + row.id(), new String(row.json(), UTF_8));
       engine.add(row);
       container.pass(Duration.ofNanos(container.random.nextInt(3_000_000)));
       container.await(engine);
@@ -49,7 +49,7 @@ class FaultPropertiesTest {
     engine.endInput();
     container.await(engine);
 
-    assertThat(engine.result().rowsWritten()).isEqualTo(rows);
+    assertThat(engine.result().tally().rowsWritten()).isEqualTo(rows);
     assertThat(container.documents).isEqualTo(expected);
     assertThat(container.requests)
         .allMatch(r -> r.operations().size() <= settings.batchOperations());

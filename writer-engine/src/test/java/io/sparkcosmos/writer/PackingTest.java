@@ -2,7 +2,6 @@ package io.sparkcosmos.writer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.option.WriteOptions;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,14 +14,15 @@ class PackingTest {
   void onlyEachPartitionsLastRequestIsUnfilled() {
     FakeContainer container = new FakeContainer(8, 1);
 
-    WriteTally tally = container.run(Rows.DEFAULTS, Rows.distinct(30_000)).result();
+    WriteTally tally = container.run(Rows.DEFAULTS, Rows.distinct(30_000)).result().tally();
 
     assertThat(container.documents).hasSize(30_000);
     assertThat(container.requests)
         .filteredOn(r -> r.operations().size() != 100)
         .hasSizeLessThanOrEqualTo(8);
     assertThat(container.mostInFlight).isBetween(8, 32);
-    assertThat(tally).isEqualTo(new WriteTally(30_000, container.requests.size(), 30_000, 0, 0));
+    assertThat(tally)
+        .isEqualTo(new WriteTally(30_000, 0, 0, container.requests.size(), 30_000, 0, 0, 0));
   }
 
   @Test
@@ -43,7 +43,8 @@ class PackingTest {
 
     container
         .run(Rows.with(WriteOptions.PAYLOAD_BYTES, target), Rows.distinct(42, rowBytes))
-        .result();
+        .result()
+        .tally();
 
     assertThat(container.requests)
         .hasSize(42 / perRequest)
@@ -58,6 +59,7 @@ class PackingTest {
             container
                 .run(Rows.with(WriteOptions.BULK, false), Rows.distinct(30))
                 .result()
+                .tally()
                 .requests())
         .isEqualTo(30);
   }
@@ -66,7 +68,9 @@ class PackingTest {
   @CsvSource({"10, 10688", "1048576, 16"})
   void inputIsHeldBackByRowsOrBytes(int rowBytes, int accepted) {
     FakeContainer container = new FakeContainer(1, 1);
-    WriteEngine engine = new WriteEngine(container, Rows.DEFAULTS, container);
+    WriteEngine engine =
+        new WriteEngine(
+            container, Rows.DEFAULTS, WritePlan.PLAIN, TaskIdentity.FIRST, null, container);
 
     int count = 0;
     while (engine.hasRoom()) {
@@ -80,11 +84,11 @@ class PackingTest {
   @Test
   void unsentRowsOfOneDocumentCollapseIntoTheLast() {
     FakeContainer container = new FakeContainer(1, 1);
-    List<Operation> rows =
+    List<RowChange.Upsert> rows =
         IntStream.range(0, 500).mapToObj(i -> FakeContainer.upsert("k", "a", "v" + i)).toList();
 
-    assertThat(container.run(Rows.DEFAULTS, rows).result())
-        .isEqualTo(new WriteTally(500, 1, 1, 0, 0));
+    assertThat(container.run(Rows.DEFAULTS, rows).result().tally())
+        .isEqualTo(new WriteTally(500, 0, 0, 1, 1, 0, 0, 0));
     assertThat(container.documents.values()).containsExactly("v499");
   }
 
@@ -96,6 +100,6 @@ class PackingTest {
           throw new AssertionError("ranges were read");
         };
 
-    assertThat(container.run(Rows.DEFAULTS, List.of()).result()).isEqualTo(WriteTally.NONE);
+    assertThat(container.run(Rows.DEFAULTS, List.of()).result().tally()).isEqualTo(WriteTally.NONE);
   }
 }

@@ -9,7 +9,6 @@ import static io.sparkcosmos.writer.FakeContainer.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.option.WriteOptions;
@@ -27,7 +26,7 @@ class RetryTest {
   void everyThirdOperationThrottledStillWritesAll() {
     container.operationStatus = operation -> calls.incrementAndGet() % 3 == 0 ? THROTTLED : OK;
 
-    WriteTally tally = container.run(Rows.DEFAULTS, Rows.distinct(10_000)).result();
+    WriteTally tally = container.run(Rows.DEFAULTS, Rows.distinct(10_000)).result().tally();
 
     assertThat(container.documents).hasSize(10_000);
     assertThat(tally.throttles()).isEqualTo(calls.get() - 10_000);
@@ -38,7 +37,7 @@ class RetryTest {
   void throttlingHonoursRetryAfterAndSpendsNoAttempts() {
     container.requestStatus = request -> calls.incrementAndGet() <= 50 ? THROTTLED : OK;
 
-    container.run(Rows.DEFAULTS, Rows.distinct(5)).result();
+    container.run(Rows.DEFAULTS, Rows.distinct(5)).result().tally();
 
     assertThat(container.requests).hasSize(51);
     for (int i = 1; i <= 50; i++) {
@@ -55,7 +54,7 @@ class RetryTest {
         request ->
             isFirst(request.partition()) && container.nowNanos() < 60_000_000_000L ? THROTTLED : OK;
 
-    container.run(Rows.DEFAULTS, Rows.distinct(20_000)).result();
+    container.run(Rows.DEFAULTS, Rows.distinct(20_000)).result().tally();
 
     assertThat(container.requests)
         .filteredOn(request -> !isFirst(request.partition()))
@@ -86,8 +85,14 @@ class RetryTest {
   void aSlowInputIsNoStandstill() {
     container.requestStatus = request -> calls.incrementAndGet() == 1 ? THROTTLED : OK;
     WriteEngine engine =
-        new WriteEngine(container, Rows.with(WriteOptions.BATCH_SIZE, 2), container);
-    for (Operation row : Rows.distinct(7)) {
+        new WriteEngine(
+            container,
+            Rows.with(WriteOptions.BATCH_SIZE, 2),
+            WritePlan.PLAIN,
+            TaskIdentity.FIRST,
+            null,
+            container);
+    for (RowChange.Upsert row : Rows.distinct(7)) {
       engine.add(row);
       container.await(engine);
       container.pass(Duration.ofHours(1));
@@ -95,7 +100,7 @@ class RetryTest {
     engine.endInput();
     container.await(engine);
 
-    assertThat(engine.result().rowsWritten()).isEqualTo(7);
+    assertThat(engine.result().tally().rowsWritten()).isEqualTo(7);
   }
 
   @Test
@@ -109,7 +114,7 @@ class RetryTest {
         .hasMessageStartingWith("Outcome unknown")
         .hasMessageContaining("10 attempts");
     assertThat(failure.rowsInDoubt()).isEqualTo(5);
-    assertThat(failure.isBadRow()).isFalse();
+    assertThat(failure.isFinal()).isFalse();
     assertThat(container.requests).hasSize(10);
   }
 
@@ -151,7 +156,7 @@ class RetryTest {
     assertThat(failure)
         .hasMessageContaining("id \"r250\" and key [\"k250\"]")
         .hasMessageContaining("Status " + code);
-    assertThat(failure.isBadRow()).isTrue();
+    assertThat(failure.isFinal()).isTrue();
     assertThat(failure.rowsInDoubt()).isZero();
     container.pass(Duration.ofHours(1));
     assertThat(failure.rowsWritten()).isEqualTo(container.documents.size()).isBetween(399L, 1500L);

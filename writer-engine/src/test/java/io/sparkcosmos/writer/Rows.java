@@ -1,6 +1,5 @@
 package io.sparkcosmos.writer;
 
-import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.Options;
 import java.util.List;
@@ -12,11 +11,11 @@ final class Rows {
 
   private Rows() {}
 
-  static List<Operation> distinct(int count) {
+  static List<RowChange.Upsert> distinct(int count) {
     return distinct(count, 10);
   }
 
-  static List<Operation> distinct(int count, int bytes) {
+  static List<RowChange.Upsert> distinct(int count, int bytes) {
     String body = "x".repeat(bytes);
     return IntStream.range(0, count)
         .mapToObj(i -> FakeContainer.upsert("k" + i, "r" + i, body))

@@ -2,9 +2,9 @@ package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.codec.RowEncoder;
 import io.sparkcosmos.core.client.Document;
-import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.error.RejectedRowException;
 import io.sparkcosmos.writer.BlockingWriter;
+import io.sparkcosmos.writer.RowChange;
 import io.sparkcosmos.writer.WriteFailure;
 import io.sparkcosmos.writer.WriteTally;
 import org.apache.spark.TaskContext;
@@ -40,7 +40,7 @@ final class CosmosDataWriter implements DataWriter<InternalRow> {
   @Override
   public WriterCommitMessage commit() {
     try {
-      WriteTally tally = writer.finish();
+      WriteTally tally = writer.finish().tally();
       WriteMetrics.publish(task, tally);
       return new CosmosWrite.TaskReport(tally);
     } catch (WriteFailure failure) {
@@ -69,9 +69,7 @@ final class CosmosDataWriter implements DataWriter<InternalRow> {
   private void upsert(InternalRow row) {
     try {
       Document document = encoder.encode(row);
-      writer.write(
-          new Operation(
-              Operation.Kind.UPSERT, document.id(), document.key(), document.json(), null));
+      writer.write(new RowChange.Upsert(document.id(), document.key(), document.json()));
     } catch (RejectedRowException rejection) {
       writer.fail(rejection);
     }
@@ -80,7 +78,7 @@ final class CosmosDataWriter implements DataWriter<InternalRow> {
   private RuntimeException endTask(WriteFailure failure) {
     // A killed task must end as killed, or Spark would count it as a failure.
     task.killTaskIfInterrupted();
-    if (failure.isBadRow()) {
+    if (failure.isFinal()) {
       retries.preventFor(failure);
     }
     return failure;

@@ -3,6 +3,8 @@ package io.sparkcosmos.catalog.write;
 import io.sparkcosmos.catalog.codec.RowEncoder;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.writer.BlockingWriter;
+import io.sparkcosmos.writer.TaskIdentity;
+import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WriteSettings;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -20,7 +22,13 @@ record CosmosWriterFactory(
     return new CosmosDataWriter(
         task,
         new RowEncoder(target, schema),
-        new BlockingWriter(target.client(), settings, task::isInterrupted),
+        new BlockingWriter(
+            target.client(),
+            settings,
+            WritePlan.PLAIN,
+            new TaskIdentity(partitionId, task.attemptNumber(), task.stageAttemptNumber()),
+            null,
+            task::isInterrupted),
         retries);
   }
 }

@@ -1,0 +1,365 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.error.RejectedRowException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of one key that commit together, and the requests that lead to their outcome. */
+final class Chunk extends Work {
+  /** The status of the operations that an atomic request gave up because of another. */
+  private static final int ROLLED_BACK = 424;
+
+  private static final int MAX_RESTARTS = 100;
+
+  /** Each miss costs a whole transaction, so after this many the other documents are read. */
+  private static final int MISSES_BEFORE_PROBE = 2;
+
+  private enum Phase {
+    /** Reading the documents whose ETags the write needs. */
+    PREPARE,
+    WRITE,
+    /** Reading the documents that are skipped if they are missing. */
+    PROBE,
+    /** Reading a marker that stood in the way. */
+    CHECK_MARKER,
+    /** Reading all documents, to learn what a refusal means. */
+    COMPARE
+  }
+
+  private final Assignment assignment;
+  private final List<EncodedRow> rows;
+  private final Guard guard;
+  private final @Nullable Marker marker;
+  private final List<DocumentChange> documents = new ArrayList<>(1);
+  private List<DocumentChange> unread = List.of();
+  private Phase phase = Phase.WRITE;
+  private List<Operation> request = List.of();
+  private long requestBytes;
+
+  /** Where the latest write failed, and why. */
+  private int failedAt;
+
+  private @Nullable Refusal refusal;
+
+  /** An end that the reads so far have already decided. */
+  private @Nullable Verdict decided;
+
+  private boolean allAsIntended;
+  private boolean markerMet;
+  private boolean markerStored;
+  private int rowsSkipped;
+  private int misses;
+  private int restarts;
+
+  /** The rows come sorted by id. */
+  Chunk(
+      Assignment assignment,
+      Address address,
+      List<EncodedRow> rows,
+      Guard guard,
+      @Nullable Marker marker) {
+    super(address);
+    this.assignment = assignment;
+    this.rows = rows;
+    this.guard = guard;
+    this.marker = marker;
+    for (int from = 0, to = 1; to <= rows.size(); to++) {
+      if (to == rows.size() || !rows.get(to).change().id().equals(rows.get(from).change().id())) {
+        documents.add(new DocumentChange(rows.subList(from, to), guard));
+        from = to;
+      }
+    }
+    prepare();
+  }
+
+  @Override
+  Route route() {
+    if (phase != Phase.WRITE) {
+      return Route.READS;
+    }
+    return marker != null || request.size() > 1 ? Route.TRANSACTION : Route.WRITES;
+  }
+
+  @Override
+  int operationCount() {
+    return request.size();
+  }
+
+  @Override
+  long requestBytes() {
+    return requestBytes;
+  }
+
+  @Override
+  void addOperationsTo(List<Operation> operations) {
+    operations.addAll(request);
+  }
+
+  @Override
+  @Nullable OperationResult obstacle(List<OperationResult> results, int from) {
+    List<OperationResult> own = results.subList(from, from + request.size());
+    return phase == Phase.WRITE ? writeObstacle(own) : readObstacle(own);
+  }
+
+  @Override
+  Verdict succeeded() {
+    if (decided != null) {
+      return decided;
+    }
+    return switch (phase) {
+      case WRITE -> {
+        markerStored = marker != null;
+        yield Verdict.DONE;
+      }
+      case PREPARE -> refusal != null && refusal.outlastsReread() ? judge(refusal) : write();
+      case PROBE -> write();
+      // The marker is gone again, which proves nothing.
+      case CHECK_MARKER -> ++restarts > MAX_RESTARTS ? overtaken() : write();
+      case COMPARE ->
+          allAsIntended && twinMayHaveCommitted()
+              ? Verdict.DONE
+              : judge(Objects.requireNonNull(refusal));
+    };
+  }
+
+  @Override
+  Verdict refused(OperationResult result, boolean wholeRequest) {
+    int code = result.status().code();
+    if (phase == Phase.WRITE && !wholeRequest) {
+      if (marker == null || failedAt > 0) {
+        return refusedAt(documentAt(marker == null ? failedAt : failedAt - 1), result);
+      }
+      if (code == 409) {
+        markerMet = true;
+        phase = Phase.CHECK_MARKER;
+        return send(List.of(marker.operation(Operation.Kind.READ)));
+      }
+    }
+    boolean aboutRows = phase == Phase.PREPARE || (phase == Phase.WRITE && wholeRequest);
+    return aboutRows && Reasons.blamesRow(result.status())
+        ? new Verdict.Rejected(Reasons.badRow(subject(), result), false)
+        : new Verdict.Failed(Reasons.refused(subject(), result));
+  }
+
+  @Override
+  List<RowChange> changes() {
+    return rows.stream().map(EncodedRow::change).toList();
+  }
+
+  @Override
+  long rows() {
+    return rows.size();
+  }
+
+  @Override
+  long rowsSkipped() {
+    return rowsSkipped;
+  }
+
+  @Override
+  long memoryBytes() {
+    long bytes = phase == Phase.WRITE ? requestBytes : 0;
+    for (EncodedRow row : rows) {
+      bytes += row.bytes();
+    }
+    return bytes;
+  }
+
+  /** The marker that a confirmed chunk has in the container. */
+  @Nullable Marker storedMarker() {
+    return markerStored ? marker : null;
+  }
+
+  /** Whether another copy with the same marker exists, or may. */
+  boolean markerHasTwin() {
+    return marker != null && (markerMet || attempts.inDoubt());
+  }
+
+  boolean markerIsSpent() {
+    return guard == Guard.BRIEF_MARKER && !markerHasTwin();
+  }
+
+  private @Nullable OperationResult writeObstacle(List<OperationResult> results) {
+    failedAt = -1;
+    for (int i = 0; i < results.size(); i++) {
+      Status status = results.get(i).status();
+      if (status.isInDoubt()) {
+        return results.get(i);
+      }
+      if (!status.isSuccess() && (failedAt < 0 || isRolledBack(results.get(failedAt)))) {
+        failedAt = i;
+      }
+    }
+    return failedAt < 0 ? null : results.get(failedAt);
+  }
+
+  private static boolean isRolledBack(OperationResult result) {
+    return result.status().code() == ROLLED_BACK;
+  }
+
+  /** Reads that were answered are not made again. */
+  private @Nullable OperationResult readObstacle(List<OperationResult> results) {
+    OperationResult obstacle = null;
+    List<DocumentChange> left = new ArrayList<>(0);
+    for (int i = 0; i < results.size() && decided == null; i++) {
+      OperationResult result = results.get(i);
+      if (result.document() == null && !result.status().isNotFound()) {
+        obstacle = obstacle == null ? result : obstacle;
+        if (phase != Phase.CHECK_MARKER) {
+          left.add(unread.get(i));
+        }
+      } else if (phase == Phase.CHECK_MARKER) {
+        checkMarker(result.document());
+      } else {
+        take(unread.get(i), result);
+      }
+    }
+    if (!left.isEmpty()) {
+      read(phase, left);
+    }
+    return decided == null ? obstacle : null;
+  }
+
+  private void checkMarker(@Nullable ObjectNode stored) {
+    if (marker == null || stored == null) {
+      return;
+    }
+    // A new scan sees the group's own changes and so gives other rows, but the group is written.
+    boolean rescanned =
+        assignment.plan().readsTarget()
+            && assignment.task().stageAttempt() > 0
+            && marker.place().isWholeGroup()
+            && Marker.recordsWholeGroup(stored);
+    markerStored = rescanned || marker.matches(stored);
+    decided = markerStored ? Verdict.DONE : new Verdict.Failed(Reasons.inputChanged(subject()));
+  }
+
+  private void take(DocumentChange document, OperationResult result) {
+    ObjectNode stored = result.document();
+    if (refusal != null) {
+      refusal.observe(document, stored);
+    }
+    if (phase == Phase.COMPARE) {
+      allAsIntended = allAsIntended && document.isAsIntended(stored);
+    } else if (stored == null && document.skipsMissing()) {
+      skip(document);
+    } else if (phase == Phase.PREPARE) {
+      base(document, result);
+    }
+  }
+
+  private void base(DocumentChange document, OperationResult result) {
+    try {
+      if (!document.baseOn(result.document())) {
+        decided = judge(new Refusal(assignment, document, result));
+      } else if (documents.size() > 1 && writeBytes() > RequestSize.MAX_BYTES) {
+        decided = new Verdict.Rejected(Reasons.grewTooLarge(subject()), false);
+      }
+    } catch (RejectedRowException unsuited) {
+      decided = new Verdict.Rejected(Reasons.unsuited(subject(document), unsuited), false);
+    }
+  }
+
+  private Verdict refusedAt(DocumentChange document, OperationResult result) {
+    if (result.status().isNotFound() && document.skipsMissing()) {
+      skip(document);
+      List<DocumentChange> others =
+          documents.stream().filter(DocumentChange::skipsMissing).toList();
+      return ++misses == MISSES_BEFORE_PROBE && others.size() > 1
+          ? read(Phase.PROBE, others)
+          : write();
+    }
+    refusal = new Refusal(assignment, document, result);
+    // New ETags would let a copy that is in doubt apply as well, unless a marker stops it.
+    if (refusal.isLostRace() && (marker != null || !attempts.inDoubt())) {
+      return ++restarts > MAX_RESTARTS ? overtaken() : prepare();
+    }
+    if ((guard != Guard.NONE && twinMayHaveCommitted()) || refusal.mayBeUniqueKey()) {
+      allAsIntended = true;
+      return read(Phase.COMPARE, List.copyOf(documents));
+    }
+    return judge(refusal);
+  }
+
+  private Verdict judge(Refusal latest) {
+    if (latest.isSkipped()) {
+      rowsSkipped = rows.size();
+      return Verdict.DONE;
+    }
+    Subject subject = subject(latest.document());
+    return latest.verdict(subject, guard, twinMayHaveCommitted(), attempts.inDoubt());
+  }
+
+  /** A write that got past its marker shows that no twin had committed, unless one deleted it. */
+  private boolean twinMayHaveCommitted() {
+    return switch (guard) {
+      case MARKER -> false;
+      case BRIEF_MARKER -> assignment.twinPossible();
+      case NONE, COMPARE, FRESH -> assignment.twinPossible() || attempts.inDoubt();
+    };
+  }
+
+  private Verdict prepare() {
+    List<DocumentChange> unknown = documents.stream().filter(DocumentChange::readsFirst).toList();
+    return unknown.isEmpty() ? write() : read(Phase.PREPARE, unknown);
+  }
+
+  private Verdict read(Phase purpose, List<DocumentChange> subjects) {
+    phase = purpose;
+    unread = subjects;
+    return send(subjects.stream().map(DocumentChange::read).toList());
+  }
+
+  /** A marker goes even with no rows left, or a twin would apply those that were skipped. */
+  private Verdict write() {
+    phase = Phase.WRITE;
+    refusal = null;
+    List<Operation> operations = new ArrayList<>(documents.size() + 1);
+    if (marker != null) {
+      operations.add(marker.create());
+    }
+    documents.forEach(document -> operations.addAll(document.operations()));
+    return operations.isEmpty() ? Verdict.DONE : send(operations);
+  }
+
+  private Verdict send(List<Operation> operations) {
+    request = operations;
+    requestBytes = RequestSize.of(operations);
+    return Verdict.GO_ON;
+  }
+
+  private void skip(DocumentChange document) {
+    documents.remove(document);
+    rowsSkipped += document.rows();
+  }
+
+  private long writeBytes() {
+    return documents.stream().mapToLong(document -> RequestSize.of(document.operations())).sum();
+  }
+
+  private DocumentChange documentAt(int operation) {
+    int index = 0;
+    for (int end = documents.get(0).operations().size(); end <= operation; ) {
+      end += documents.get(++index).operations().size();
+    }
+    return documents.get(index);
+  }
+
+  private Verdict overtaken() {
+    return new Verdict.Failed(Reasons.overtaken(subject(), MAX_RESTARTS));
+  }
+
+  private Subject subject() {
+    return Subject.of(assignment.container().name(), changes());
+  }
+
+  private Subject subject(DocumentChange culprit) {
+    return new Subject(assignment.container().name(), culprit.first(), rows.size());
+  }
+}

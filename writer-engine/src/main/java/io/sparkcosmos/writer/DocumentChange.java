@@ -1,0 +1,136 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.Operation.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a chunk does to one document: one row, or several that only increment. */
+final class DocumentChange {
+  private final List<EncodedRow> rows;
+  private final RowChange first;
+  private final boolean readsFirst;
+  private List<Operation> operations;
+  private @Nullable String etagRead;
+  private @Nullable PatchEffect effect;
+
+  DocumentChange(List<EncodedRow> rows, Guard guard) {
+    this.rows = rows;
+    this.first = rows.get(0).change();
+    this.readsFirst =
+        isUpdate() || (guard == Guard.FRESH && first.repetition() == Repetition.HARMFUL);
+    this.operations =
+        rows.size() == 1
+            ? rows.get(0).operations()
+            : rows.stream().flatMap(row -> row.operations().stream()).toList();
+  }
+
+  RowChange first() {
+    return first;
+  }
+
+  int rows() {
+    return rows.size();
+  }
+
+  List<Operation> operations() {
+    return operations;
+  }
+
+  Operation read() {
+    return new Operation(Kind.READ, first.id(), first.key(), null, null);
+  }
+
+  /** Whether the operations take their precondition from a read of our own. */
+  boolean readsFirst() {
+    return readsFirst;
+  }
+
+  boolean isUpdate() {
+    return first instanceof RowChange.Update;
+  }
+
+  boolean isPatch() {
+    return first instanceof RowChange.Patch;
+  }
+
+  boolean creates() {
+    return operations.get(0).kind() == Kind.CREATE;
+  }
+
+  boolean skipsMissing() {
+    return first instanceof RowChange.Delete
+        || patches().filter(RowChange.Patch::skipMissing).count() == rows.size();
+  }
+
+  /** Whether a filter is the only precondition that the rows themselves have. */
+  boolean isFiltered() {
+    return patches().anyMatch(patch -> patch.filter() != null && patch.etag() == null);
+  }
+
+  /**
+   * Ties the operations to the stored document, and says whether there is one to work on.
+   *
+   * @throws RejectedRowException if an update does not suit it
+   */
+  boolean baseOn(@Nullable ObjectNode stored) {
+    etagRead = etagOf(stored);
+    if (first instanceof RowChange.Update update) {
+      ObjectNode edited = update.edit().apply(stored == null ? null : Documents.content(stored));
+      Kind kind = stored == null ? Kind.CREATE : Kind.REPLACE;
+      operations =
+          List.of(new Operation(kind, first.id(), first.key(), Documents.bytes(edited), etagRead));
+      return true;
+    }
+    if (stored == null) {
+      return false;
+    }
+    effect = PatchEffect.of(steps(), stored);
+    Operation head = operations.get(0);
+    operations = new ArrayList<>(operations);
+    operations.set(0, new Operation(head.kind(), head.id(), head.key(), head.body(), etagRead));
+    return true;
+  }
+
+  /** Whether the document is still as the operations expect: the version read, or none. */
+  boolean isUnchanged(@Nullable ObjectNode stored) {
+    return (readsFirst || creates()) && Objects.equals(etagOf(stored), etagRead);
+  }
+
+  /** Whether the document is as it would be after these operations. */
+  boolean isAsIntended(@Nullable ObjectNode stored) {
+    byte[] body = operations.get(0).body();
+    if (stored == null || body == null) {
+      return stored == null && body == null;
+    }
+    if (!isPatch()) {
+      return Documents.sameContent(body, stored);
+    }
+    if (effect != null) {
+      return effect.showsIn(stored);
+    }
+    // Without the earlier version, only a patch that would now change nothing is recognisable.
+    List<PatchStep> steps = steps();
+    return steps.stream().allMatch(PatchStep::isRepeatable)
+        && PatchEffect.of(steps, stored).showsIn(stored);
+  }
+
+  private List<PatchStep> steps() {
+    return patches().flatMap(patch -> patch.steps().stream()).toList();
+  }
+
+  private Stream<RowChange.Patch> patches() {
+    return rows.stream()
+        .map(EncodedRow::change)
+        .filter(RowChange.Patch.class::isInstance)
+        .map(RowChange.Patch.class::cast);
+  }
+
+  private static @Nullable String etagOf(@Nullable ObjectNode stored) {
+    return stored == null ? null : stored.path("_etag").asText();
+  }
+}

@@ -1,0 +1,51 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.error.RejectedRowException;
+import io.sparkcosmos.core.json.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** Compares documents as the service holds them. */
+final class Documents {
+  private static final List<String> SYSTEM_PROPERTIES =
+      List.of("_rid", "_self", "_etag", "_attachments", "_ts");
+
+  private Documents() {}
+
+  /** The service keeps numbers as doubles, so 5.0 comes back as 5. */
+  static boolean sameValue(JsonNode left, JsonNode right) {
+    return left.equals(Documents::compareScalars, right);
+  }
+
+  static boolean sameContent(byte[] written, ObjectNode stored) {
+    try {
+      return Json.MAPPER.readTree(written) instanceof ObjectNode document
+          && sameValue(document.remove(SYSTEM_PROPERTIES), content(stored));
+    } catch (IOException e) {
+      return false; // What is not JSON was never stored.
+    }
+  }
+
+  /** A copy without system properties. */
+  static ObjectNode content(ObjectNode stored) {
+    return stored.deepCopy().remove(SYSTEM_PROPERTIES);
+  }
+
+  static byte[] bytes(JsonNode json) {
+    try {
+      return Json.MAPPER.writeValueAsBytes(json);
+    } catch (JsonProcessingException e) {
+      throw new RejectedRowException("it cannot be written as JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  private static int compareScalars(JsonNode left, JsonNode right) {
+    if (left.isNumber() && right.isNumber()) {
+      return left.doubleValue() == right.doubleValue() ? 0 : 1;
+    }
+    return left.equals(right) ? 0 : 1;
+  }
+}

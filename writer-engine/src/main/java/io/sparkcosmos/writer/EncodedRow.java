@@ -1,0 +1,127 @@
+package io.sparkcosmos.writer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.Operation.Kind;
+import io.sparkcosmos.core.json.Json;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row as the service's operations. An update has one that only stands in for it, as its real
+ * operation depends on the stored document.
+ */
+record EncodedRow(RowChange change, List<Operation> operations, long bytes) {
+  static final int STEPS_PER_OPERATION = 10;
+
+  /** Leaves room for a marker. */
+  static final int MAX_STEPS = STEPS_PER_OPERATION * (RequestSize.MAX_OPERATIONS - 1);
+
+  /** The same for every attempt, however Spark ordered the rows. */
+  static final Comparator<EncodedRow> ORDER =
+      Comparator.comparing((EncodedRow row) -> row.change().id(), KeyOrder::compareText)
+          .thenComparing(row -> row.operations().get(0).body(), Arrays::compare)
+          .thenComparing(row -> digest(List.of(row), false));
+
+  static EncodedRow of(RowChange change) {
+    List<Operation> operations =
+        change instanceof RowChange.Patch patch ? operations(patch) : List.of(operation(change));
+    return new EncodedRow(change, operations, RequestSize.of(operations));
+  }
+
+  /** Stored markers hold this, so it must stay the same in later releases. */
+  static String digest(List<EncodedRow> rows, boolean lastOfGroup) {
+    MessageDigest digest = Marker.sha256();
+    digest.update((byte) (lastOfGroup ? 1 : 0));
+    for (EncodedRow row : rows) {
+      for (Operation operation : row.operations()) {
+        byte[] body = Objects.requireNonNullElse(operation.body(), new byte[0]);
+        ArrayNode header = Json.MAPPER.createArrayNode().add(operation.kind().name());
+        header.add(operation.id()).add(operation.ifMatch()).add(body.length);
+        digest.update(header.toString().getBytes(UTF_8));
+        digest.update(body);
+      }
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** The row as the quarantine gets it. */
+  static String describe(RowChange change) {
+    if (change instanceof RowChange.Patch patch) {
+      return body(patch.steps(), patch.filter()).toString();
+    }
+    Operation operation = operation(change);
+    byte[] body = operation.body();
+    if (body != null) {
+      return new String(body, UTF_8);
+    }
+    ObjectNode json = Json.MAPPER.createObjectNode().put("id", change.id());
+    return (operation.ifMatch() == null ? json : json.put("_etag", operation.ifMatch())).toString();
+  }
+
+  /** Whether the order among such rows of one document makes no difference. */
+  boolean onlyIncrements() {
+    return change instanceof RowChange.Patch patch
+        && patch.etag() == null
+        && patch.steps().stream().allMatch(step -> step.op() == PatchStep.Op.INCREMENT);
+  }
+
+  private static Operation operation(RowChange change) {
+    if (change instanceof RowChange.Upsert row) {
+      return new Operation(Kind.UPSERT, row.id(), row.key(), row.json(), null);
+    }
+    if (change instanceof RowChange.Create row) {
+      return new Operation(Kind.CREATE, row.id(), row.key(), row.json(), null);
+    }
+    if (change instanceof RowChange.Replace row) {
+      return new Operation(Kind.REPLACE, row.id(), row.key(), row.json(), row.etag());
+    }
+    if (change instanceof RowChange.Update row) {
+      return new Operation(Kind.REPLACE, row.id(), row.key(), row.json(), null);
+    }
+    RowChange.Delete row = (RowChange.Delete) change;
+    return new Operation(Kind.DELETE, row.id(), row.key(), null, row.etag());
+  }
+
+  /** Only the first operation has the preconditions, as the others see its changes. */
+  private static List<Operation> operations(RowChange.Patch patch) {
+    List<PatchStep> steps = patch.steps();
+    List<Operation> operations = new ArrayList<>(1);
+    for (int from = 0; from < steps.size(); from += STEPS_PER_OPERATION) {
+      List<PatchStep> part =
+          steps.subList(from, Math.min(steps.size(), from + STEPS_PER_OPERATION));
+      byte[] body = Documents.bytes(body(part, from == 0 ? patch.filter() : null));
+      operations.add(
+          new Operation(
+              Kind.PATCH, patch.id(), patch.key(), body, from == 0 ? patch.etag() : null));
+    }
+    return operations;
+  }
+
+  private static ObjectNode body(List<PatchStep> steps, @Nullable String filter) {
+    ObjectNode body = Json.MAPPER.createObjectNode();
+    if (filter != null) {
+      body.put("condition", filter);
+    }
+    ArrayNode array = body.putArray("operations");
+    for (PatchStep step : steps) {
+      String op = step.op() == PatchStep.Op.INCREMENT ? "incr" : step.op().name();
+      ObjectNode json = array.addObject().put("op", op.toLowerCase(Locale.ROOT));
+      json.put("path", step.path());
+      if (step.value() != null) {
+        json.set(step.op() == PatchStep.Op.MOVE ? "from" : "value", step.value());
+      }
+    }
+    return body;
+  }
+}

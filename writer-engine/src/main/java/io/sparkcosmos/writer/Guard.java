@@ -1,0 +1,44 @@
+package io.sparkcosmos.writer;
+
+import java.util.List;
+
+/** What keeps a twin, which is a second copy of a chunk, from doing harm. */
+enum Guard {
+  /** Nothing, as repeating the chunk gives the same state. */
+  NONE,
+  /** The twin fails its preconditions, and the documents show whether a copy committed. */
+  COMPARE,
+  /** As COMPARE, under ETags that this task reads. No other run of the task may follow. */
+  FRESH,
+  /** A marker until the chunk is confirmed beyond doubt, and COMPARE from then on. */
+  BRIEF_MARKER,
+  /** A marker, for as long as a twin is possible. */
+  MARKER;
+
+  /**
+   * Chooses for a chunk.
+   *
+   * @param markerHelps whether a chunk that can do without a marker has room and use for one
+   */
+  static Guard of(WritePlan plan, List<EncodedRow> rows, boolean markerHelps) {
+    boolean preconditions = false;
+    boolean harmful = false;
+    for (EncodedRow row : rows) {
+      Repetition repetition = row.change().repetition();
+      preconditions |= repetition == Repetition.DETECTED;
+      harmful |= repetition == Repetition.HARMFUL && !plan.guardWaived();
+    }
+    boolean markers = plan.markers() != null;
+    if (harmful || plan.forcesMarkers()) {
+      return markers ? MARKER : FRESH;
+    }
+    if (!preconditions) {
+      return NONE;
+    }
+    return markers && markerHelps ? BRIEF_MARKER : COMPARE;
+  }
+
+  boolean hasMarker() {
+    return this == BRIEF_MARKER || this == MARKER;
+  }
+}

@@ -1,0 +1,127 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Deletes markers in bulk, in constant memory. Like a {@link WriteEngine} it never blocks: call
+ * {@link #advance} at first, when woken, and at the time that it returned, until it is done.
+ */
+public final class MarkerSweep {
+  /** A query may miss markers that other machines have just written, so it is tried again. */
+  private static final int MAX_PASSES = 3;
+
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+
+  private final ContainerClient client;
+  private final WriteSettings settings;
+  private final MarkerScope scope;
+  private final Environment environment;
+  private final MarkerPages pages;
+  private WriteEngine deletions;
+  private WriteTally earlierPasses = WriteTally.NONE;
+  private int pass = 1;
+  private long foundInPass;
+  private long deleted;
+  private long left;
+  private boolean done;
+
+  public MarkerSweep(
+      ContainerClient client, WriteSettings settings, MarkerScope scope, Environment environment) {
+    this.client = client;
+    this.settings = settings;
+    this.scope = scope;
+    this.environment = environment;
+    this.pages = new MarkerPages(client, settings, scope.idPrefix(), environment);
+    this.deletions = newEngine(client, settings, environment);
+    pages.start(0);
+  }
+
+  /** Sweeps on the calling thread. It throws nothing: the report says if it failed. */
+  public static SweepReport run(
+      ContainerClient client,
+      WriteSettings settings,
+      MarkerScope scope,
+      BooleanSupplier cancelled) {
+    RealTime time = new RealTime();
+    MarkerSweep sweep = new MarkerSweep(client, settings, scope, time);
+    while (true) {
+      if (Thread.currentThread().isInterrupted() || cancelled.getAsBoolean()) {
+        sweep.deletions.abandon(new ConnectorException("The sweep was cancelled."));
+      }
+      long timerNanos = sweep.advance();
+      if (sweep.isDone()) {
+        return sweep.result();
+      }
+      time.sleepUntil(timerNanos);
+    }
+  }
+
+  /** Does all that is due, and returns the time of the next timer, or {@link WriteEngine#NEVER}. */
+  public long advance() {
+    while (!done) {
+      feed();
+      long timerNanos = pages.advance();
+      if (pages.isExhausted()) {
+        deletions.endInput();
+      }
+      timerNanos = Math.min(timerNanos, deletions.advance());
+      if (deletions.isDone()) {
+        endPass();
+      } else if (!pages.hasNext() || !deletions.hasRoom()) {
+        return timerNanos;
+      }
+    }
+    return WriteEngine.NEVER;
+  }
+
+  public boolean isDone() {
+    return done;
+  }
+
+  /** The report of a sweep that is done. */
+  public SweepReport result() {
+    ConnectorException failure = pages.failure();
+    return new SweepReport(
+        deleted,
+        Math.max(left, scope.expected() - deleted),
+        earlierPasses.requests() + pages.requests(),
+        earlierPasses.requestCharge() + pages.requestCharge(),
+        failure == null ? null : failure.getMessage());
+  }
+
+  private void feed() {
+    while (pages.hasNext() && deletions.hasRoom()) {
+      JsonNode marker = pages.next();
+      if (scope.covers(marker)) {
+        foundInPass++;
+        deletions.deleteMarker(marker.path("id").asText(), client.container().key().keyOf(marker));
+      }
+    }
+  }
+
+  private void endPass() {
+    WriteTally tally = deletions.tally();
+    earlierPasses = earlierPasses.plus(tally);
+    // What a later pass finds already gone, an earlier one has counted.
+    deleted += tally.rowsWritten() + (pass == 1 ? tally.rowsSkipped() : 0);
+    left = foundInPass - tally.rowsWritten() - tally.rowsSkipped();
+    deletions.stopReason().ifPresent(pages::fail);
+    done = pages.failure() != null || deleted >= scope.expected() || pass == MAX_PASSES;
+    if (!done) {
+      pass++;
+      foundInPass = 0;
+      deletions = newEngine(client, settings, environment);
+      pages.start(environment.nowNanos() + PAUSE.toNanos());
+    }
+  }
+
+  private static WriteEngine newEngine(
+      ContainerClient client, WriteSettings settings, Environment environment) {
+    return new WriteEngine(
+        client, settings, WritePlan.PLAIN, TaskIdentity.FIRST, null, environment);
+  }
+}

@@ -1,0 +1,88 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.error.RejectedRowException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What has become of a task's rows, and why the task stopped if it did. */
+final class Outcomes {
+  private final Lanes lanes;
+  private final @Nullable Quarantine quarantine;
+  private @Nullable ConnectorException stopReason;
+  private long accepted;
+  private long written;
+  private long skipped;
+  private long rejected;
+
+  Outcomes(Lanes lanes, @Nullable Quarantine quarantine) {
+    this.lanes = lanes;
+    this.quarantine = quarantine;
+  }
+
+  /** No more rows are sent. The first reason is the one reported. */
+  void stop(ConnectorException reason) {
+    if (stopReason == null) {
+      stopReason = reason;
+      lanes.closeToRows();
+    }
+  }
+
+  @Nullable ConnectorException stopReason() {
+    return stopReason;
+  }
+
+  boolean isStopped() {
+    return stopReason != null;
+  }
+
+  void expectRow() {
+    accepted++;
+  }
+
+  void confirm(Work work) {
+    written += work.rows() - work.rowsSkipped();
+    skipped += work.rowsSkipped();
+  }
+
+  /** Says whether the quarantine took every row. If not, the write has stopped. */
+  boolean reject(List<RowChange> rows, String reason, boolean conflict) {
+    for (RowChange row : rows) {
+      if (!reject(new Rejection(row.id(), row.key(), EncodedRow.describe(row), reason, conflict))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean reject(Rejection rejection) {
+    if (quarantine == null) {
+      stop(new RejectedRowException(rejection.reason()));
+    } else if (!isStopped()) {
+      try {
+        quarantine.accept(rejection);
+        rejected++;
+      } catch (ConnectorException refusal) {
+        stop(refusal);
+      }
+    }
+    return !isStopped();
+  }
+
+  /** The rows that have been accepted and have no outcome. */
+  long open() {
+    return accepted - written - skipped - rejected;
+  }
+
+  long written() {
+    return written;
+  }
+
+  long skipped() {
+    return skipped;
+  }
+
+  long rejected() {
+    return rejected;
+  }
+}

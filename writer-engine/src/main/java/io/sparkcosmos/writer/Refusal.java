@@ -1,0 +1,91 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.OperationResult;
+import org.jspecify.annotations.Nullable;
+
+/** The service's objection to one document's operation, and what it means. */
+final class Refusal {
+  private final WritePlan plan;
+  private final DocumentChange document;
+  private final OperationResult result;
+  private final int code;
+  private final boolean ofCreate;
+
+  /** A read after the refusal found the document just as the operation expected it. */
+  private boolean unchanged;
+
+  Refusal(Assignment assignment, DocumentChange document, OperationResult result) {
+    this.plan = assignment.plan();
+    this.document = document;
+    this.result = result;
+    this.code = result.status().code();
+    this.ofCreate = document.creates();
+  }
+
+  DocumentChange document() {
+    return document;
+  }
+
+  void observe(DocumentChange read, @Nullable ObjectNode stored) {
+    if (read.equals(document)) {
+      unchanged = document.isUnchanged(stored);
+    }
+  }
+
+  /** Whether a rival may have come between our read and our write. */
+  boolean isLostRace() {
+    boolean existenceChanged = code == 404 || (code == 409 && ofCreate);
+    return document.readsFirst() && (code == 412 || (document.isUpdate() && existenceChanged));
+  }
+
+  /** A create gets the same status for a taken id and for a taken unique key. */
+  boolean mayBeUniqueKey() {
+    return code == 409 && ofCreate && plan.hasUniqueKeys();
+  }
+
+  /** Whether reading again has shown that no rival was the cause. */
+  boolean outlastsReread() {
+    return isFilter() || isBadRow();
+  }
+
+  boolean isSkipped() {
+    if (plan.transactional() || isBadRow()) {
+      return false;
+    }
+    boolean missingForPatch = code == 404 && document.isPatch();
+    return isFilter() || (plan.skipsConflicts() && !document.readsFirst() && !missingForPatch);
+  }
+
+  /**
+   * The end of a chunk that is not skipped, and whose documents are not as it meant to leave them.
+   *
+   * @param twin whether another copy of the chunk may have committed
+   * @param ownDoubt whether a copy that this task sent went unanswered
+   */
+  Verdict verdict(Subject subject, Guard guard, boolean twin, boolean ownDoubt) {
+    // Any copy would have changed the ETag that we read.
+    boolean versionStands = unchanged && !ofCreate;
+    boolean uncertain = twin && !versionStands;
+    if (uncertain && guard != Guard.NONE && (!isBadRow() || guard == Guard.FRESH)) {
+      return new Verdict.Failed(Reasons.twinOrRival(subject, result, document.isUpdate()));
+    }
+    boolean dependsOnState = document.isPatch() || code == 409 || !isBadRow();
+    String caveat = (uncertain || ownDoubt) && dependsOnState ? Reasons.OTHER_COPY : "";
+    return isBadRow()
+        ? new Verdict.Rejected(Reasons.badRow(subject, result) + caveat, false)
+        : new Verdict.Rejected(Reasons.conflict(subject, result, isFilter()) + caveat, true);
+  }
+
+  private boolean isBadRow() {
+    if (code == 409 && ofCreate) {
+      return mayBeUniqueKey() && unchanged;
+    }
+    return Reasons.blamesRow(result.status());
+  }
+
+  /** A filter and an ETag fail with the same status. */
+  private boolean isFilter() {
+    return code == 412 && document.isFiltered() && (unchanged || !document.readsFirst());
+  }
+}

@@ -1,0 +1,115 @@
+package io.sparkcosmos.writer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one row does to its document. One write, and one transaction, may mix all kinds. Byte arrays
+ * are UTF-8 JSON, and must not be changed once handed over.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Copying every row's bytes would buy nothing.
+public sealed interface RowChange {
+  String id();
+
+  PartitionKey key();
+
+  Repetition repetition();
+
+  /** Creates the document, or replaces the whole of it. */
+  record Upsert(String id, PartitionKey key, byte[] json) implements RowChange {
+    @Override
+    public Repetition repetition() {
+      return Repetition.HARMLESS;
+    }
+  }
+
+  /** Creates the document. One that exists is a conflict. */
+  record Create(String id, PartitionKey key, byte[] json) implements RowChange {
+    @Override
+    public Repetition repetition() {
+      return Repetition.DETECTED;
+    }
+  }
+
+  /** Replaces the document. Another ETag, or no document, is a conflict. */
+  record Replace(String id, PartitionKey key, byte[] json, String etag) implements RowChange {
+    @Override
+    public Repetition repetition() {
+      return Repetition.DETECTED;
+    }
+  }
+
+  /** Deletes the document. Another ETag is a conflict; a missing document is always skipped. */
+  record Delete(String id, PartitionKey key, @Nullable String etag) implements RowChange {
+    @Override
+    public Repetition repetition() {
+      return etag == null ? Repetition.HARMLESS : Repetition.DETECTED;
+    }
+  }
+
+  /**
+   * Applies up to 990 steps in order, all or none. The caller keeps them off the id and the key.
+   *
+   * @param filter {@code FROM c WHERE …}, judged once, before the first step. A document that fails
+   *     it is skipped outside a transaction, and is a conflict inside one
+   * @param skipMissing whether a missing document is skipped. If not, it is a conflict, even in a
+   *     write that skips conflicts
+   * @param etag the ETag that the document must still have
+   */
+  record Patch(
+      String id,
+      PartitionKey key,
+      List<PatchStep> steps,
+      @Nullable String filter,
+      boolean skipMissing,
+      @Nullable String etag)
+      implements RowChange {
+    public Patch {
+      steps = List.copyOf(steps);
+    }
+
+    public Patch(
+        String id,
+        PartitionKey key,
+        List<PatchStep> steps,
+        @Nullable String filter,
+        boolean skipMissing) {
+      this(id, key, steps, filter, skipMissing, null);
+    }
+
+    @Override
+    public Repetition repetition() {
+      if (etag == null && !steps.stream().allMatch(PatchStep::isRepeatable)) {
+        return Repetition.HARMFUL;
+      }
+      return etag == null && filter == null ? Repetition.HARMLESS : Repetition.DETECTED;
+    }
+  }
+
+  /**
+   * Reads the document, edits it, and replaces it by ETag or creates it. If a rival gets in
+   * between, it starts over.
+   *
+   * @param json the row's values, which must determine the edit. They stand for the row in a
+   *     marker's digest and in the quarantine
+   */
+  record Update(String id, PartitionKey key, byte[] json, Edit edit) implements RowChange {
+    @Override
+    public Repetition repetition() {
+      return Repetition.DETECTED;
+    }
+  }
+
+  /** Makes the new document. A retried task edits again, so editing twice must do no harm. */
+  interface Edit {
+    /**
+     * Gives the document to store.
+     *
+     * @param stored null if there is none. It has no system properties, and may be changed
+     * @throws RejectedRowException if the row does not suit the document
+     */
+    ObjectNode apply(@Nullable ObjectNode stored);
+  }
+}

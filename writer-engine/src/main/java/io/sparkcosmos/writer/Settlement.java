@@ -1,0 +1,68 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.function.Function;
+
+/** Carries out verdicts, and keeps count of the markers that confirmed chunks leave. */
+final class Settlement {
+  private final ContainerName container;
+  private final Ledger ledger;
+  private final Outcomes outcomes;
+  private long markersKept;
+  private boolean metTwin;
+
+  Settlement(ContainerName container, Ledger ledger, Outcomes outcomes) {
+    this.container = container;
+    this.ledger = ledger;
+    this.outcomes = outcomes;
+  }
+
+  void follow(Work work, Verdict verdict) {
+    if (verdict instanceof Verdict.Done) {
+      outcomes.confirm(work);
+      markersKept -= work instanceof MarkerRemoval ? 1 : 0;
+      close(work);
+    } else if (verdict instanceof Verdict.Rejected rejected) {
+      if (outcomes.reject(work.changes(), rejected.reason(), rejected.conflict())) {
+        close(work);
+      }
+    } else if (verdict instanceof Verdict.Failed failed) {
+      fail(work, subject -> failed.reason());
+    } else {
+      work.urgent = true;
+      work.attempts = work.attempts.afterProgress();
+      ledger.requeue(work);
+    }
+  }
+
+  /** Stops the write, unless the work is only housekeeping. */
+  void fail(Work work, Function<Subject, ConnectorException> reason) {
+    if (work.rows() == 0) {
+      ledger.close(work);
+    } else {
+      outcomes.stop(reason.apply(Subject.of(container, work.changes())));
+    }
+  }
+
+  long markersKept() {
+    return markersKept;
+  }
+
+  /** Whether a copy of some chunk may still arrive, and must then find its marker. */
+  boolean metTwin() {
+    return metTwin;
+  }
+
+  private void close(Work work) {
+    ledger.close(work);
+    if (work instanceof Chunk chunk) {
+      metTwin |= chunk.markerHasTwin();
+      Marker marker = chunk.storedMarker();
+      markersKept += marker == null ? 0 : 1;
+      if (marker != null && chunk.markerIsSpent()) {
+        ledger.accept(new MarkerRemoval(marker, chunk.address.effectiveKey()));
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package io.sparkcosmos.writer;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link MarkerSweep} did.
+ *
+ * @param left markers that it knew of and did not delete
+ * @param failure why it ended early, or null. That calls for a warning, and fails no write
+ */
+public record SweepReport(
+    long deleted, long left, long requests, double requestCharge, @Nullable String failure) {}

@@ -1,0 +1,21 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.error.ConnectorException;
+
+/** What becomes of some work after an answer. */
+sealed interface Verdict {
+  Verdict DONE = new Done();
+  Verdict GO_ON = new GoOn();
+
+  /** Every row is written or skipped. */
+  record Done() implements Verdict {}
+
+  /** Another request is needed. */
+  record GoOn() implements Verdict {}
+
+  /** The rows cannot be written, but others may be. */
+  record Rejected(String reason, boolean conflict) implements Verdict {}
+
+  /** The write must stop. */
+  record Failed(ConnectorException reason) implements Verdict {}
+}

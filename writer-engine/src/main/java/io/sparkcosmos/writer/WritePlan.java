@@ -1,0 +1,74 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.key.PartitionKey;
+import java.io.Serializable;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all tasks of one job, or of one epoch, agree on. {@link WritePlanner} makes it.
+ *
+ * @param worst the worst that repeating any of the write's rows can do
+ * @param markers null if the write uses none
+ * @param replayable whether even a first attempt may meet another copy of its changes
+ * @param readsTarget whether a new scan of the input could see this write's own changes
+ */
+public record WritePlan(
+    boolean transactional,
+    boolean splitsGroups,
+    boolean skipsConflicts,
+    Repetition worst,
+    boolean guardWaived,
+    @Nullable MarkerPlan markers,
+    boolean replayable,
+    boolean readsTarget,
+    boolean hasUniqueKeys,
+    Comparator<PartitionKey> keyOrder)
+    implements Serializable {
+  /** Rows travel by themselves, and a conflict fails the write. */
+  public static final WritePlan PLAIN =
+      new WritePlan(
+          false,
+          false,
+          false,
+          Repetition.HARMLESS,
+          false,
+          null,
+          false,
+          false,
+          false,
+          KeyOrder.BY_VALUE);
+
+  /** What Spark must do to the rows before the tasks get them. */
+  public enum Arrangement {
+    ANY,
+    /** A shuffle that brings all rows of a document, or of its key, to one task. No sorting. */
+    CLUSTERED,
+    /**
+     * Strictly clustered by the full key, and sorted in the plan's key order. A plan that splits
+     * groups also needs each key's rows sorted by id as UTF-8 text, and ties in a fixed order.
+     */
+    GROUPED
+  }
+
+  public Arrangement arrangement() {
+    if (transactional) {
+      return Arrangement.GROUPED;
+    }
+    return readsTarget || guardsByFreshEtag() ? Arrangement.CLUSTERED : Arrangement.ANY;
+  }
+
+  /** Whether some other run may have sent, or may yet send, the task's changes. */
+  public boolean twinPossible(TaskIdentity task) {
+    return replayable || task.isRepeat();
+  }
+
+  /** Whether patches that are unsafe to repeat rely on ETags, so that no task can be retried. */
+  public boolean guardsByFreshEtag() {
+    return worst == Repetition.HARMFUL && !guardWaived && markers == null;
+  }
+
+  boolean forcesMarkers() {
+    return markers != null && markers.forced();
+  }
+}

@@ -1,0 +1,211 @@
+package io.sparkcosmos.writer;
+
+import io.sparkcosmos.core.client.ContainerInfo;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes a {@link WritePlan} on the driver, and refuses what could not be written safely. */
+public final class WritePlanner {
+  private static final Logger LOG = LoggerFactory.getLogger(WritePlanner.class);
+  private static final String TRANSACTIONAL = "spark.cosmos.write.bulk.transactional";
+
+  /** Which transactions carry a marker. */
+  public enum Markers {
+    /** Those that need one, if the container can hold it. */
+    AUTO,
+    /** All, which also stops a late copy of an upsert. A group has 99 operations at most. */
+    ALWAYS,
+    /** None, as if the container could hold none. */
+    NEVER
+  }
+
+  private final ContainerInfo container;
+  private final Repetition worst;
+  private String writeId;
+  private final Instant start;
+  private boolean transactional;
+  private boolean splitsGroups;
+  private boolean skipsConflicts;
+  private boolean guardWaived;
+  private Markers markers = Markers.AUTO;
+  private Duration retention = Duration.ofDays(1);
+  private long epoch;
+  private boolean streaming;
+  private boolean replayed;
+  private boolean speculation;
+  private boolean severalWriteRegions;
+  private boolean readsTarget;
+  private Comparator<PartitionKey> keyOrder = KeyOrder.BY_VALUE;
+
+  /**
+   * @param worst the worst that repeating any row of the write can do
+   * @param queryId the same in every attempt of every task, and in no other write
+   * @param start when the driver started the job or epoch
+   */
+  public WritePlanner(ContainerInfo container, Repetition worst, String queryId, Instant start) {
+    this.container = container;
+    this.worst = worst;
+    this.writeId = "query:" + queryId;
+    this.start = start;
+  }
+
+  /** The rows of one key commit together or not at all. */
+  public WritePlanner transactional(boolean on) {
+    transactional = on;
+    return this;
+  }
+
+  /** A group too large for one transaction becomes several, instead of failing. */
+  public WritePlanner splitGroups(boolean on) {
+    splitsGroups = on;
+    return this;
+  }
+
+  /** A create or ETag that fails is skipped and counted. A transaction never skips one. */
+  public WritePlanner skipConflicts(boolean on) {
+    skipsConflicts = on;
+    return this;
+  }
+
+  /** Patches that are unsafe to repeat go unguarded, and may apply twice. */
+  public WritePlanner waiveGuard(boolean on) {
+    guardWaived = on;
+    return this;
+  }
+
+  public WritePlanner markers(Markers policy) {
+    markers = policy;
+    return this;
+  }
+
+  /** How long markers live. Tasks stop sending transactions when half of it has passed. */
+  public WritePlanner retention(Duration time) {
+    retention = time;
+    return this;
+  }
+
+  /** The write is an epoch of a stream. The first after a start may be a replay. */
+  public WritePlanner streamingEpoch(long number, boolean firstAfterStart) {
+    epoch = number;
+    streaming = true;
+    replayed = firstAfterStart;
+    return this;
+  }
+
+  /** The caller names the write, so that running it again repeats nothing. */
+  public WritePlanner callerWriteId(String id, long epochNumber) {
+    writeId = "caller:" + id;
+    return streamingEpoch(epochNumber, true);
+  }
+
+  public WritePlanner speculation(boolean on) {
+    speculation = on;
+    return this;
+  }
+
+  /** The account takes writes in several regions, and the tasks are not pinned to one. */
+  public WritePlanner severalWriteRegions(boolean on) {
+    severalWriteRegions = on;
+    return this;
+  }
+
+  /** The rows come from a scan of the target, and scanning and writing again would do harm. */
+  public WritePlanner readsTarget(boolean on) {
+    readsTarget = on;
+    return this;
+  }
+
+  /** The order in which Spark sorts the keys. It must be serializable, and tie no two keys. */
+  public WritePlanner keyOrder(Comparator<PartitionKey> order) {
+    keyOrder = order;
+    return this;
+  }
+
+  /**
+   * Makes the plan.
+   *
+   * @throws ConnectorException with the remedy, if the write cannot keep its guarantees
+   */
+  public WritePlan plan() {
+    MarkerFit fit = MarkerFit.of(container);
+    WritePlan plan =
+        new WritePlan(
+            transactional,
+            transactional && splitsGroups,
+            skipsConflicts && !transactional,
+            worst,
+            guardWaived,
+            markerPlan(fit),
+            speculation || replayed,
+            readsTarget,
+            !MarkerFit.uniqueKeys(container).isEmpty(),
+            keyOrder);
+    if (plan.guardsByFreshEtag() && (speculation || streaming)) {
+      throw refusal(
+          "patches that increment, remove, move or add to an array could apply twice "
+              + (streaming ? "when an epoch is replayed. " : "with spark.speculation on. ")
+              + remedyForRepeats(fit));
+    }
+    if (severalWriteRegions && (worst != Repetition.HARMLESS || plan.forcesMarkers())) {
+      if (!(guardWaived && worst == Repetition.HARMFUL)) {
+        throw refusal(
+            "each of the account's write regions checks ids and ETags by itself, so a change"
+                + " could be lost or applied twice. Name one region in"
+                + " spark.cosmos.preferredRegionsList.");
+      }
+    }
+    return plan;
+  }
+
+  private @Nullable MarkerPlan markerPlan(MarkerFit fit) {
+    boolean forced = markers == Markers.ALWAYS;
+    if (forced && !transactional) {
+      throw refusal("only transactions carry markers. Set " + TRANSACTIONAL + " to true.");
+    }
+    if (forced && fit.obstacle() != null) {
+      throw refusal("it can hold no markers, as " + fit.obstacle() + ". Do not force them.");
+    }
+    boolean wanted = forced || (markers == Markers.AUTO && worst != Repetition.HARMLESS);
+    if (!transactional || !wanted || fit.obstacle() != null) {
+      return null;
+    }
+    if (retention.toSeconds() < 1 || retention.toSeconds() > Integer.MAX_VALUE) {
+      throw refusal("a marker's lifetime must be from 1 to " + Integer.MAX_VALUE + " seconds.");
+    }
+    boolean hasTtl = container.definition().path("defaultTtl").isNumber();
+    if (!hasTtl && (!streaming || replayed)) {
+      LOG.info(
+          "{} has no TTL, so markers that a failure leaves behind stay until they are swept."
+              + " A default TTL of -1 lets them expire, and no other document without a ttl.",
+          container.ref().name());
+    }
+    return new MarkerPlan(
+        Marker.hash(writeId),
+        epoch,
+        forced,
+        fit.uniquePaths(),
+        streaming,
+        retention,
+        start.plus(retention.dividedBy(2)),
+        hasTtl);
+  }
+
+  private String remedyForRepeats(MarkerFit fit) {
+    String otherwise = streaming ? "rite absolute values instead." : "rite with speculation off.";
+    if (fit.obstacle() != null) {
+      return "No marker can prevent that, as " + fit.obstacle() + ". W" + otherwise;
+    }
+    String markersOn = markers == Markers.NEVER ? " and allow markers" : "";
+    return "Set " + TRANSACTIONAL + " to true" + markersOn + ", or w" + otherwise;
+  }
+
+  private ConnectorException refusal(String reason) {
+    return new ConnectorException("Cannot write to " + container.ref().name() + ": " + reason);
+  }
+}
