@@ -64,7 +64,8 @@ public record CatalogAccount(String catalog, OptionLayers layers) {
   }
 
   private static Optional<ContainerName> typedName(Identifier identifier) {
-    return identifier.namespace().length == 1
+    // Spark offers json.`/a/file` to the current catalog before it tries the file.
+    return identifier.namespace().length == 1 && !identifier.name().contains("/")
         ? Optional.of(new ContainerName(identifier.namespace()[0], identifier.name()))
         : Optional.empty();
   }
