@@ -8,6 +8,7 @@ import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.MetadataTables;
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.write.cluster.LabelFunction;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.udf.CosmosFunctions;
@@ -198,6 +199,9 @@ public final class CosmosCatalog
 
   @Override
   public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
+    if (identifier.namespace().length == 0 && identifier.name().equals(LabelFunction.NAME)) {
+      return new LabelFunction();
+    }
     return CosmosFunctions.find(identifier.name())
         .filter(function -> holdsFunctions(identifier.namespace()))
         .orElseThrow(() -> new NoSuchFunctionException(identifier));

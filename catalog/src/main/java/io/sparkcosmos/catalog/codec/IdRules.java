@@ -31,7 +31,8 @@ final class IdRules {
     }
   }
 
-  static String check(JsonNode node) {
+  /** The id of a document that exists, which another application may have chosen. */
+  static String checkStored(JsonNode node) {
     if (node.isNull() || node.isMissingNode()) {
       throw new Refusal("its id is NULL or missing. Give every row an id.");
     }
@@ -42,14 +43,20 @@ final class IdRules {
     if (id.isEmpty()) {
       throw new Refusal("its id is empty. Give every row an id.");
     }
-    if (isLongerThan(id, MAX_BYTES)) {
-      throw new Refusal("its id is over the limit of 1,023 bytes. Shorten it, or use its sha2.");
-    }
     if (id.startsWith(PropertyNames.MARKER_PREFIX)) {
       throw new Refusal(
           "ids that start with "
               + PropertyNames.MARKER_PREFIX
               + " are kept for the connector's own documents. Choose another.");
+    }
+    return id;
+  }
+
+  /** The id of a document that may be new. */
+  static String check(JsonNode node) {
+    String id = checkStored(node);
+    if (isLongerThan(id, MAX_BYTES)) {
+      throw new Refusal("its id is over the limit of 1,023 bytes. Shorten it, or use its sha2.");
     }
     for (int i = 0; i < id.length(); i++) {
       char c = id.charAt(i);

@@ -64,20 +64,27 @@ final class KeyRules {
   }
 
   /** {@code explicit} is for a raw body, whose JSON itself says whether it is null or absent. */
-  KeyValue check(KeyPath path, JsonNode node, boolean explicit) {
+  KeyValue checkStored(KeyPath path, JsonNode node, boolean explicit) {
     if (node.isNull() || node.isMissingNode()) {
       if (!explicit && nullKey != (node.isNull() ? NullKey.NULL : NullKey.ABSENT)) {
         throw refusal(path, unsetAdvice());
       }
     } else if (node.isContainerNode()) {
       throw refusal(path, JsonText.brief(node) + ". Use a string, number or boolean.");
-    } else if (node.isDouble() && Double.compare(node.doubleValue(), -0.0) == 0) {
+    }
+    return KeyValue.of(node);
+  }
+
+  /** Also refuses the values that only a document which already exists may have. */
+  KeyValue check(KeyPath path, JsonNode node, boolean explicit) {
+    KeyValue value = checkStored(path, node, explicit);
+    if (node.isDouble() && Double.compare(node.doubleValue(), -0.0) == 0) {
       throw refusal(path, "-0.0, which is not the partition of 0. Add 0.0 to it.");
     } else if (node.isTextual() && IdRules.isLongerThan(node.textValue(), maxBytes)) {
       throw refusal(
           path, "over this container's limit of " + maxBytes + " bytes. Shorten or hash it.");
     }
-    return KeyValue.of(node);
+    return value;
   }
 
   /** Refuses a document whose key is absent only because it is spelt in another case. */

@@ -9,15 +9,20 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.NullType;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a column of JSON text into a document, token by token, under the checks for any row. */
 final class RawBody {
@@ -48,7 +53,33 @@ final class RawBody {
     keepsOrigin = place.isNamed(PropertyNames.ORIGIN_RAW_BODY);
   }
 
-  boolean isIn(InternalRow row) {
+  /** The bodies among a struct's fields, the one that wins first. */
+  static List<RawBody> allOf(Place struct) {
+    return allOf(struct, Spans.NONE);
+  }
+
+  static List<RawBody> allOf(Place struct, Spans spans) {
+    List<Place> fields = struct.children();
+    return Stream.of(PropertyNames.RAW_BODY, PropertyNames.ORIGIN_RAW_BODY)
+        .flatMap(
+            name ->
+                IntStream.range(0, fields.size())
+                    .filter(i -> fields.get(i).isNamed(name))
+                    .mapToObj(i -> new RawBody(fields.get(i), i, spans)))
+        .toList();
+  }
+
+  /** The body that stands for this row, or null if its fields do. */
+  static @Nullable RawBody firstIn(List<RawBody> bodies, InternalRow row) {
+    for (int i = 0; i < bodies.size(); i++) {
+      if (bodies.get(i).isIn(row)) {
+        return bodies.get(i);
+      }
+    }
+    return null;
+  }
+
+  private boolean isIn(InternalRow row) {
     return !row.isNullAt(ordinal);
   }
 
@@ -129,8 +160,53 @@ final class RawBody {
     }
   }
 
-  JsonNode peek(InternalRow row, String name) throws IOException {
-    return Json.MAPPER.readTree(row.getUTF8String(ordinal).toString()).path(name);
+  /** One top-level property, or a missing node. Reads no further than it must. */
+  JsonNode find(InternalRow row, String name) throws IOException {
+    try (JsonParser in = STRICT.createParser(row.getUTF8String(ordinal).getBytes())) {
+      if (in.nextToken() != JsonToken.START_OBJECT) {
+        throw malformed("it does not start with {");
+      }
+      for (String next = in.nextFieldName(); next != null; next = in.nextFieldName()) {
+        in.nextToken();
+        if (next.equals(name)) {
+          return ONE_VALUE.readTree(in);
+        }
+        in.skipChildren();
+      }
+      return MissingNode.getInstance();
+    } catch (JsonParseException e) {
+      throw malformed(JsonText.brief(e.getOriginalMessage()));
+    }
+  }
+
+  JsonNode tree(InternalRow row) throws IOException {
+    return Json.MAPPER.readTree(row.getUTF8String(ordinal).toString());
+  }
+
+  /** Copies the column as one JSON value of any kind. */
+  void writeValue(InternalRow row, JsonGenerator out) throws IOException {
+    writeValue(text.decode(row.getUTF8String(ordinal)), out);
+  }
+
+  /** Reads JSON text that was found inside the body, under the same checks. */
+  JsonNode parseValue(String json, DocumentBuffer buffer) throws IOException {
+    writeValue(json, buffer.start());
+    return Json.MAPPER.readTree(buffer.finish());
+  }
+
+  private void writeValue(String json, JsonGenerator out) throws IOException {
+    try (JsonParser in = STRICT.createParser(json)) {
+      if (in.nextToken() == null) {
+        throw new JsonParseException(in, "it is empty");
+      }
+      copyValue(in, out);
+      if (in.nextToken() != null) {
+        throw new JsonParseException(in, "more follows the value");
+      }
+    } catch (JsonParseException e) {
+      throw new Refusal(
+          place + " must be one JSON value, but " + JsonText.brief(e.getOriginalMessage()) + ".");
+    }
   }
 
   private Refusal malformed(String reason) {

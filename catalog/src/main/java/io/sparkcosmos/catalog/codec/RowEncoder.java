@@ -14,7 +14,6 @@ import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -52,26 +51,39 @@ public final class RowEncoder {
 
   /** Throws a {@link RejectedRowException} for a row that cannot be stored as it is. */
   public Document encode(InternalRow row) {
+    return encode(row, false);
+  }
+
+  /** Encodes the new content of a document that exists, whatever id and key it was given. */
+  public Document encodeReplacement(InternalRow row) {
+    return encode(row, true);
+  }
+
+  private Document encode(InternalRow row, boolean exists) {
     try {
       spans.clear();
       writer.write(row, buffer.start());
       byte[] json = buffer.finish();
-      String id = IdRules.check(spans.read(ID_SPAN, json));
-      return new Document(id, keyOf(json, writer.bodyOf(row) != null), json);
-    } catch (Refusal e) {
-      throw rejection(row, String.valueOf(e.getMessage()));
-    } catch (StreamConstraintsException e) {
-      throw rejection(
-          row,
-          "its JSON nests more than "
-              + DocumentBuffer.MAX_DEPTH
-              + " levels deep, or has a name or value of absurd length. Store that part as text.");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      JsonNode id = spans.read(ID_SPAN, json);
+      return new Document(
+          exists ? IdRules.checkStored(id) : IdRules.check(id),
+          keyOf(json, writer.bodyOf(row) != null, exists),
+          json);
+    } catch (Refusal | IOException e) {
+      throw rejection(row, reason(e));
     }
   }
 
-  private PartitionKey keyOf(byte[] json, boolean isRaw) throws IOException {
+  static String reason(Exception failure) {
+    if (failure instanceof StreamConstraintsException) {
+      return "its JSON nests more than "
+          + DocumentBuffer.MAX_DEPTH
+          + " levels deep, or has a name or value of absurd length. Store that part as text.";
+    }
+    return String.valueOf(failure.getMessage());
+  }
+
+  private PartitionKey keyOf(byte[] json, boolean isRaw, boolean exists) throws IOException {
     KeyValue[] levels = new KeyValue[keyPaths.size()];
     for (int i = 0; i < levels.length; i++) {
       KeyPath path = keyPaths.get(i);
@@ -80,7 +92,8 @@ public final class RowEncoder {
       if (value.isMissingNode() && isRaw) {
         KeyRules.checkSpelling(path, Json.MAPPER.readTree(json));
       }
-      levels[i] = keyRules.check(path, value, isRaw);
+      levels[i] =
+          exists ? keyRules.checkStored(path, value, isRaw) : keyRules.check(path, value, isRaw);
     }
     return PartitionKey.of(levels);
   }
@@ -100,6 +113,10 @@ public final class RowEncoder {
             .map(path -> JsonText.brief(within(writer.peek(row, path.segments().get(0)), path)))
             .collect(joining(",", "[", "]"));
     String id = JsonText.brief(writer.peek(row, PropertyNames.ID));
+    return rejection(target, id, key, reason);
+  }
+
+  static RejectedRowException rejection(Target target, String id, String key, String reason) {
     return new RejectedRowException(
         "Cannot write the row with id " + id + " and key " + key + " to " + target + ": " + reason);
   }

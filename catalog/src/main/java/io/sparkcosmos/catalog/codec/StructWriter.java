@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,23 +17,20 @@ import org.jspecify.annotations.Nullable;
 final class StructWriter {
   private record Field(int ordinal, SerializedString name, Member member, int span) {}
 
-  private final List<RawBody> bodies = new ArrayList<>();
+  private final List<RawBody> bodies;
   private final Field[] fields;
   private final Spans spans;
 
   StructWriter(ValueWriters writers, Place place, Spans spans) {
     this.spans = spans;
+    bodies = RawBody.allOf(place, spans);
     List<String> keyNames = PropertyNames.keyNames(place.key(), place.properties());
     List<Place> children = place.children();
     Map<String, Field> byName = new LinkedHashMap<>();
     for (int i = 0; i < children.size(); i++) {
       Place child = children.get(i);
       String name = child.property();
-      if (child.isNamed(PropertyNames.RAW_BODY)) {
-        bodies.add(0, new RawBody(child, i, spans));
-      } else if (child.isNamed(PropertyNames.ORIGIN_RAW_BODY)) {
-        bodies.add(new RawBody(child, i, spans));
-      } else if (!place.isRoot() || !PropertyNames.SERVICE_OWNED.contains(name)) {
+      if (!child.isBody() && (!place.isRoot() || !PropertyNames.SERVICE_OWNED.contains(name))) {
         boolean isKey = keyNames.contains(name) || child.isColumn(PropertyNames.ID);
         Member member = isKey ? writers.keyMember(child) : writers.member(child);
         Field field = new Field(i, new SerializedString(name), member, spans.indexOf(name));
@@ -49,12 +45,7 @@ final class StructWriter {
 
   /** The body that stands for this row, or null if its fields do. */
   @Nullable RawBody bodyOf(InternalRow row) {
-    for (int i = 0; i < bodies.size(); i++) {
-      if (bodies.get(i).isIn(row)) {
-        return bodies.get(i);
-      }
-    }
-    return null;
+    return RawBody.firstIn(bodies, row);
   }
 
   void write(InternalRow row, JsonGenerator out) throws IOException {
@@ -81,7 +72,7 @@ final class StructWriter {
     DocumentBuffer buffer = new DocumentBuffer();
     try {
       if (body != null) {
-        return body.peek(row, name);
+        return body.find(row, name);
       }
       for (Field field : fields) {
         if (field.name.getValue().equals(name)) {

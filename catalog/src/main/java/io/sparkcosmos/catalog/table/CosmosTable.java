@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
+import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.EnumSet;
@@ -107,11 +108,15 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
     if (acceptsAnyColumns()) {
       capabilities.add(TableCapability.ACCEPT_ANY_SCHEMA);
     }
+    if (state.name() == null) {
+      capabilities.add(TableCapability.V1_BATCH_WRITE);
+    }
     return capabilities;
   }
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    StatementReads.add(state.container());
     return new CosmosScanBuilder(state.target(options.asCaseSensitiveMap()), schema());
   }
 

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.table;
 
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.read.FeedRangesTable;
+import io.sparkcosmos.catalog.write.marker.MarkersTable;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -19,6 +20,8 @@ public final class MetadataTables {
     return switch (identifier.name().toLowerCase(Locale.ROOT)) {
       case "feed_ranges" ->
           new FeedRangesTable(ContainerTables.load(account, container).state().target(Map.of()));
+      case "markers" ->
+          new MarkersTable(ContainerTables.load(account, container).state().target(Map.of()));
       default -> throw new NoSuchTableException(identifier);
     };
   }

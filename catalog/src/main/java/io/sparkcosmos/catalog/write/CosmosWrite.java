@@ -1,96 +1,87 @@
 package io.sparkcosmos.catalog.write;
 
-import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.cluster.Clustering;
+import io.sparkcosmos.catalog.write.strategy.Strategies;
 import io.sparkcosmos.core.option.OptionType;
-import io.sparkcosmos.core.option.WriteOptions;
-import io.sparkcosmos.writer.WriteSettings;
-import io.sparkcosmos.writer.WriteTally;
-import java.util.Arrays;
-import org.apache.spark.sql.SparkSession;
+import io.sparkcosmos.writer.WritePlan;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
-import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
-import org.apache.spark.sql.types.StructType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** A planned append. Tasks write straight to the container, so the driver has nothing to commit. */
-final class CosmosWrite implements Write, BatchWrite {
-  private static final Logger LOG = LoggerFactory.getLogger(CosmosWrite.class);
-
-  /** What a task that succeeded tells the driver. */
-  record TaskReport(WriteTally tally) implements WriterCommitMessage {}
-
-  private final Target target;
-  private final StructType schema;
-  private final Runnable afterWrite;
-
-  CosmosWrite(Target target, StructType schema, Runnable afterWrite) {
-    this.target = target;
-    this.schema = schema;
-    this.afterWrite = afterWrite;
-  }
+/** A planned append. */
+record CosmosWrite(
+    Strategies strategies, WritePlan plan, Clustering clustering, Runnable afterWrite)
+    implements RequiresDistributionAndOrdering {
 
   @Override
   public String description() {
     return "CosmosWrite "
-        + target
+        + strategies.target()
         + " "
-        + OptionType.spelling(target.options().get(WriteOptions.STRATEGY));
+        + OptionType.spelling(strategies.chosen())
+        + (plan.transactional() ? " transactional" : "");
   }
 
   @Override
-  public BatchWrite toBatch() {
-    return this;
+  public Distribution requiredDistribution() {
+    return clustering.distribution();
+  }
+
+  @Override
+  public boolean distributionStrictlyRequired() {
+    return clustering.strict();
+  }
+
+  @Override
+  public SortOrder[] requiredOrdering() {
+    return clustering.ordering();
   }
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return WriteMetrics.ALL.toArray(CustomMetric[]::new);
+    return WriteMetrics.supported();
   }
 
   @Override
-  public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
-    return new CosmosWriterFactory(
-        target,
-        schema,
-        WriteSettings.from(target.options()),
-        TaskRetries.of(SparkSession.active().sparkContext().getConf()));
-  }
-
-  /** Refusing a second attempt its commit would undo none of its writes. */
-  @Override
-  public boolean useCommitCoordinator() {
-    return false;
-  }
-
-  @Override
-  public void commit(WriterCommitMessage[] messages) {
-    afterWrite.run();
-    WriteTally total =
-        Arrays.stream(messages)
-            .map(message -> ((TaskReport) message).tally())
-            .reduce(WriteTally.NONE, WriteTally::plus);
-    LOG.info(
-        "Wrote {} rows to {} in {} requests for {} RU; {} operations throttled, {} retried.",
-        total.rowsWritten(),
-        target,
-        total.requests(),
-        Math.round(total.requestCharge()),
-        total.throttles(),
-        total.retries());
-  }
-
-  @Override
-  public void abort(WriterCommitMessage[] messages) {
-    afterWrite.run();
+  public BatchWrite toBatch() {
+    return new Job(strategies, new WriteJob(strategies.target(), plan, afterWrite));
   }
 
   @Override
   public String toString() {
     return description();
+  }
+
+  private record Job(Strategies strategies, WriteJob job) implements BatchWrite {
+    @Override
+    public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
+      return new AppendWriter.Factory(strategies, job.start());
+    }
+
+    /** Refusing a second attempt its commit would undo none of its writes. */
+    @Override
+    public boolean useCommitCoordinator() {
+      return false;
+    }
+
+    @Override
+    public void commit(WriterCommitMessage[] messages) {
+      job.commit(messages);
+    }
+
+    @Override
+    public void abort(WriterCommitMessage[] messages) {
+      job.abort();
+    }
+
+    @Override
+    public String toString() {
+      return "CosmosWrite " + strategies.target();
+    }
   }
 }

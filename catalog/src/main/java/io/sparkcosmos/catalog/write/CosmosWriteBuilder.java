@@ -1,8 +1,14 @@
 package io.sparkcosmos.catalog.write;
 
-import io.sparkcosmos.catalog.codec.RowEncoder;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
+import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.cluster.Clustering;
+import io.sparkcosmos.catalog.write.cluster.NestedAppend;
+import io.sparkcosmos.catalog.write.strategy.RowStrategy;
+import io.sparkcosmos.catalog.write.strategy.Strategies;
+import io.sparkcosmos.writer.WritePlan;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
@@ -11,7 +17,7 @@ import org.apache.spark.sql.types.StructType;
 /** Plans an append, refusing on the driver whatever is already known to fail. */
 public final class CosmosWriteBuilder implements WriteBuilder {
   private final Target target;
-  private final StructType schema;
+  private final LogicalWriteInfo info;
   private final Runnable afterWrite;
 
   /**
@@ -19,14 +25,27 @@ public final class CosmosWriteBuilder implements WriteBuilder {
    */
   public CosmosWriteBuilder(Target target, LogicalWriteInfo info, Runnable afterWrite) {
     this.target = target;
-    this.schema = info.schema();
+    this.info = info;
     this.afterWrite = afterWrite;
   }
 
   @Override
   public Write build() {
-    var unused = new RowEncoder(target, schema);
-    DateFormCheck.check(target, schema);
-    return new CosmosWrite(target, schema, afterWrite);
+    StructType schema = info.schema();
+    // A format is also a table when SQL inserts into a view of it.
+    boolean isTable = target.table() != null || CurrentOrigin.get().line().isDefined();
+    Strategies strategies = new Strategies(target, schema, isTable);
+    RowStrategy strategy = strategies.compile();
+    if (strategies.storesValues()) {
+      DateFormCheck.check(target, schema);
+    }
+    WritePlan plan =
+        WritePlans.planner(target, strategy.worst(), info.queryId())
+            .skipConflicts(strategy.skipsConflicts())
+            .readsTarget(StatementReads.include(target.container()))
+            .plan();
+    Write write =
+        new CosmosWrite(strategies, plan, Clustering.of(target, schema, plan), afterWrite);
+    return target.table() != null ? write : new NestedAppend(schema, write);
   }
 }

@@ -5,15 +5,28 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.execution.metric.CustomMetrics;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** A write's figures in the Spark UI. Spark creates each by its class name, so all are public. */
 public final class WriteMetrics {
   static final List<WriteMetric> ALL =
-      List.of(new Rows(), new Requests(), new RequestUnits(), new Throttles(), new Retries());
+      List.of(
+          new Rows(),
+          new Skipped(),
+          new Rejected(),
+          new Requests(),
+          new RequestUnits(),
+          new Throttles(),
+          new Retries(),
+          new Markers());
 
   private WriteMetrics() {}
+
+  public static CustomMetric[] supported() {
+    return ALL.toArray(CustomMetric[]::new);
+  }
 
   /**
    * Sets the task's final values. Spark takes its last reading before it lets the writer commit,
@@ -37,6 +50,27 @@ public final class WriteMetrics {
   public static final class Rows extends WriteMetric {
     public Rows() {
       super("recordsWritten", "rows written", WriteTally::rowsWritten);
+    }
+  }
+
+  /** Rows that the strategy passed over. */
+  public static final class Skipped extends WriteMetric {
+    public Skipped() {
+      super("rowsSkipped", "rows skipped", WriteTally::rowsSkipped);
+    }
+  }
+
+  /** Rows that went to the quarantine. */
+  public static final class Rejected extends WriteMetric {
+    public Rejected() {
+      super("rowsRejected", "rows rejected", WriteTally::rowsRejected);
+    }
+  }
+
+  /** Markers that tasks left for the driver to delete. */
+  public static final class Markers extends WriteMetric {
+    public Markers() {
+      super("markersKept", "markers kept until job commit", WriteTally::markersKept);
     }
   }
 

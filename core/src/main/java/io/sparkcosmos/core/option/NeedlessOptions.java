@@ -39,6 +39,8 @@ public final class NeedlessOptions {
           "write.bulk.initialBatchSize",
           "write.bulk.maxConcurrentCosmosPartitions",
           "write.bulk.minTargetBatchSize",
+          "write.bulk.transactional.maxBatchesConcurrency",
+          "write.bulk.transactional.maxOperationsConcurrency",
           "write.flush.intervalInSeconds",
           "write.point.maxConcurrency");
 

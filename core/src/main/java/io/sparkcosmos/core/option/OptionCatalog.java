@@ -28,7 +28,9 @@ public final class OptionCatalog {
           new Topic("Schema inference", declaredIn(InferenceOptions.class)),
           new Topic("Values", declaredIn(ValueOptions.class)),
           new Topic("Throughput", declaredIn(ThroughputOptions.class)),
-          new Topic("Writing", declaredIn(WriteOptions.class)));
+          new Topic("Writing", declaredIn(WriteOptions.class)),
+          new Topic("Patches", declaredIn(PatchOptions.class)),
+          new Topic("Transactions", declaredIn(TransactionOptions.class)));
 
   private static final Map<String, Option<?>> BY_NAME = byName();
   private static final Set<String> LOGGED = ConcurrentHashMap.newKeySet();

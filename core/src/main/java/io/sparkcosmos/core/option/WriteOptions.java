@@ -4,7 +4,21 @@ package io.sparkcosmos.core.option;
 public final class WriteOptions {
   /** What a row does to its document. */
   public enum Strategy {
-    ITEM_OVERWRITE
+    ITEM_OVERWRITE,
+    ITEM_APPEND,
+    ITEM_DELETE,
+    ITEM_DELETE_IF_NOT_MODIFIED,
+    ITEM_OVERWRITE_IF_NOT_MODIFIED,
+    ITEM_PATCH,
+    ITEM_PATCH_IF_EXISTS,
+    ITEM_BULK_UPDATE
+  }
+
+  /** When rows are shuffled only to fill requests. */
+  public enum Shuffle {
+    AUTO,
+    FEED_RANGE,
+    NONE
   }
 
   public static final Option<Strategy> STRATEGY =
@@ -12,7 +26,22 @@ public final class WriteOptions {
           "write.strategy",
           OptionType.choice(Strategy.class),
           "ItemOverwrite",
-          "`ItemOverwrite` creates each row's document, or replaces the whole of it.");
+          "What each row does to its document. See [Write strategies](strategies.md).");
+
+  public static final Option<String> QUARANTINE_PATH =
+      Option.of(
+          "write.quarantine.path",
+          OptionType.TEXT,
+          "A folder, on any Hadoop file system, where rejected rows are listed while the others"
+              + " are written. If unset or empty, a rejected row fails the write.");
+
+  public static final Option<Shuffle> SHUFFLE =
+      Option.of(
+          "write.clustering",
+          OptionType.choice(Shuffle.class),
+          "Auto",
+          "Whether rows are shuffled by physical partition to fill requests. `Auto` does so for a"
+              + " container with more partitions than a task can hold full requests for.");
 
   public static final Option<Boolean> BULK =
       Option.of(

@@ -1,0 +1,199 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.option.PatchColumn;
+import io.sparkcosmos.core.option.PatchColumn.Action;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
+
+/** Turns rows into the changes of a patch. Compiled once per task, and used by one thread. */
+public final class PatchEncoder {
+  /** One change. A removal ignores its value. */
+  public record Change(Action action, List<String> path, JsonNode value) {}
+
+  private record Column(
+      int ordinal,
+      Action action,
+      List<String> path,
+      Member member,
+      boolean skipsNull,
+      boolean holdsKey) {}
+
+  private static final JsonNode NO_VALUE = MissingNode.getInstance();
+
+  private final PatchRules rules;
+  private final RowLocator locator;
+  private final DocumentBuffer buffer = new DocumentBuffer();
+  private final List<RawBody> bodies;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Change> removals = new ArrayList<>();
+
+  /** Throws a {@link ConnectorException} if the rules do not fit the schema. */
+  public PatchEncoder(Target target, StructType schema, PatchRules rules) {
+    this.rules = rules;
+    locator = new RowLocator(target, schema);
+    Place root = Place.root(rules.key(), schema);
+    bodies = RawBody.allOf(root);
+    try {
+      compile(root.children(), schema, new ValueWriters(target.options()));
+    } catch (ConnectorException e) {
+      throw new ConnectorException("Cannot patch " + target + ". " + e.getMessage());
+    }
+  }
+
+  private void compile(List<Place> places, StructType schema, ValueWriters writers) {
+    List<PatchColumn> unmatched = new ArrayList<>(rules.entries());
+    for (int i = 0; i < places.size(); i++) {
+      Place place = places.get(i);
+      Optional<PatchColumn> entry = rules.entryFor(schema, place.field().name());
+      PatchColumn rule = entry.orElseGet(() -> defaultFor(place.field().name()));
+      List<String> path = PatchRules.pathOf(rule, place.property());
+      if (entry.isPresent()) {
+        rules.check(rule, place.property());
+        unmatched.remove(rule);
+      }
+      if (entry.isPresent() && rule.action() == Action.REMOVE) {
+        removals.add(new Change(Action.REMOVE, path, NO_VALUE));
+      } else if (rule.action() != Action.NONE && !place.isBody() && !rules.isFixed(path)) {
+        boolean skipsNull = entry.isEmpty() && rules.skipsNulls();
+        Member member = member(writers, place, i, rule, skipsNull);
+        columns.add(new Column(i, rule.action(), path, member, skipsNull, rules.holdsKey(path)));
+      }
+    }
+    for (PatchColumn entry : unmatched) {
+      rules.check(entry, entry.name());
+      if (entry.action() == Action.REMOVE) {
+        removals.add(new Change(Action.REMOVE, PatchRules.pathOf(entry, entry.name()), NO_VALUE));
+      } else if (entry.action() != Action.NONE && bodies.isEmpty()) {
+        throw new ConnectorException(
+            "The rows have no column for col(" + entry.name() + "). Add it, or drop that entry.");
+      }
+    }
+  }
+
+  private PatchColumn defaultFor(String name) {
+    return new PatchColumn(name, null, rules.defaultAction(), false);
+  }
+
+  private Member member(
+      ValueWriters writers, Place place, int ordinal, PatchColumn rule, boolean skipsNull) {
+    if (rule.rawJson()) {
+      RawBody json = new RawBody(place, ordinal, Spans.NONE);
+      Member text = writers.member(place);
+      return new Member(
+          (row, i, out) -> json.writeValue((InternalRow) row, out),
+          text.omitsNull(),
+          text.omission());
+    }
+    boolean isNumber = place.type() instanceof NumericType || place.type() instanceof NullType;
+    // A table's other columns come along whether wanted or not, and do no harm while NULL.
+    boolean mayBeIdle = skipsNull || rules.holdsKey(place.properties());
+    if (rule.action() == Action.INCREMENT && !isNumber && !mayBeIdle) {
+      throw new ConnectorException(
+          place + " is " + place.type().sql() + ", but only a number can be an increment.");
+    }
+    return writers.member(place);
+  }
+
+  /** A change, without its value, for each action and path that the schema and rules allow. */
+  public List<Change> outline() {
+    List<Change> outline = new ArrayList<>(removals);
+    columns.forEach(column -> outline.add(new Change(column.action, column.path, NO_VALUE)));
+    if (!bodies.isEmpty()) {
+      Stream.concat(rules.entries().stream(), Stream.of(defaultFor(PropertyNames.RAW_BODY)))
+          .filter(rule -> rule.action() != Action.NONE)
+          .map(rule -> new Change(rule.action(), PatchRules.pathOf(rule, rule.name()), NO_VALUE))
+          .forEach(outline::add);
+    }
+    return outline;
+  }
+
+  /** Throws a {@link RejectedRowException} for a row with a value that cannot be stored. */
+  public List<Change> encode(InternalRow row) {
+    List<Change> changes = new ArrayList<>();
+    try {
+      RawBody body = RawBody.firstIn(bodies, row);
+      if (body != null) {
+        addBody(body, row, changes);
+      } else {
+        for (Column column : columns) {
+          addColumn(column, row, changes);
+        }
+      }
+    } catch (Refusal | IOException e) {
+      throw locator.rejection(row, e);
+    }
+    changes.addAll(removals);
+    return changes;
+  }
+
+  private void addColumn(Column column, InternalRow row, List<Change> changes) throws IOException {
+    if ((column.skipsNull && row.isNullAt(column.ordinal))
+        || column.member.isOmitted(row, column.ordinal)) {
+      return;
+    }
+    column.member.write(row, column.ordinal, buffer.start());
+    JsonNode value = Json.MAPPER.readTree(buffer.finish());
+    if (column.holdsKey) {
+      addTree(column.action, column.path, value, column.skipsNull, changes);
+    } else {
+      changes.add(change(column.action, column.path, value));
+    }
+  }
+
+  /** A body's properties stand for columns. Its nulls are meant, as nothing filled them in. */
+  private void addBody(RawBody body, InternalRow row, List<Change> changes) throws IOException {
+    body.write(row, buffer.start());
+    for (Map.Entry<String, JsonNode> property :
+        Json.MAPPER.readTree(buffer.finish()).properties()) {
+      String name = property.getKey();
+      Optional<PatchColumn> entry = rules.entryNamed(name);
+      PatchColumn rule = entry.orElseGet(() -> defaultFor(name));
+      boolean isRemoved = entry.isPresent() && rule.action() == Action.REMOVE;
+      if (rule.action() != Action.NONE && !isRemoved) {
+        JsonNode value = property.getValue();
+        if (rule.rawJson() && value.isTextual()) {
+          value = body.parseValue(value.textValue(), buffer);
+        }
+        addTree(rule.action(), PatchRules.pathOf(rule, name), value, false, changes);
+      }
+    }
+  }
+
+  /** An object around the key is patched field by field, or naming the key would empty it. */
+  private void addTree(
+      Action action, List<String> path, JsonNode value, boolean skipsNull, List<Change> changes) {
+    if (rules.holdsKey(path)) {
+      for (Map.Entry<String, JsonNode> field : value.properties()) {
+        List<String> below = Stream.concat(path.stream(), Stream.of(field.getKey())).toList();
+        addTree(action, below, field.getValue(), skipsNull, changes);
+      }
+    } else if (!rules.isFixed(path) && !(skipsNull && value.isNull())) {
+      changes.add(change(action, path, value));
+    }
+  }
+
+  private static Change change(Action action, List<String> path, JsonNode value) {
+    if (action == Action.INCREMENT && !value.isNumber()) {
+      throw new Refusal(
+          "its increment of /"
+              + String.join("/", path)
+              + " is "
+              + JsonText.brief(value)
+              + ", which is not a number. To leave the value as it is, give 0.");
+    }
+    return new Change(action, path, value);
+  }
+}

@@ -1,0 +1,69 @@
+package io.sparkcosmos.catalog.codec;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.option.PatchColumn;
+import io.sparkcosmos.core.option.PatchColumn.Action;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * What a patch does with each column.
+ *
+ * @param skipsNulls whether a NULL in a column without an entry changes nothing
+ */
+public record PatchRules(
+    KeyDefinition key, List<PatchColumn> entries, Action defaultAction, boolean skipsNulls) {
+
+  /** Whether the path is the id, a level of the key or the service's own. */
+  boolean isFixed(List<String> path) {
+    return path.equals(KeyPath.ID.segments())
+        || (path.size() == 1 && PropertyNames.SERVICE_OWNED.contains(path.get(0)))
+        || key.paths().contains(new KeyPath(path));
+  }
+
+  /** Whether the path is that of an object with a level of the key inside. */
+  boolean holdsKey(List<String> path) {
+    return !PropertyNames.keyNames(key, path).isEmpty();
+  }
+
+  Optional<PatchColumn> entryNamed(String name) {
+    return entries.stream().filter(entry -> entry.name().equals(name)).findFirst();
+  }
+
+  /**
+   * Letter case counts only for {@code remove}, which needs no column and may mean a stray twin.
+   */
+  Optional<PatchColumn> entryFor(StructType schema, String column) {
+    return entryNamed(column)
+        .or(
+            () ->
+                entries.stream()
+                    .filter(entry -> entry.action() != Action.REMOVE)
+                    .filter(entry -> entry.name().equalsIgnoreCase(column))
+                    .filter(entry -> schema.getFieldIndex(entry.name()).isEmpty())
+                    .findFirst());
+  }
+
+  static List<String> pathOf(PatchColumn entry, String property) {
+    return Objects.requireNonNullElse(entry.path(), List.of(property));
+  }
+
+  /** Refuses an entry that could only be obeyed by changing a document's identity. */
+  void check(PatchColumn entry, String property) {
+    List<String> path = pathOf(entry, property);
+    boolean isOwn = path.equals(List.of(property)) && entry.action() != Action.REMOVE;
+    if (entry.action() != Action.NONE && !isOwn && (isFixed(path) || holdsKey(path))) {
+      throw new ConnectorException(
+          "col("
+              + entry.name()
+              + ") would change /"
+              + String.join("/", path)
+              + ", but a document's id, partition key and system properties cannot be patched."
+              + " Delete the document and insert it again.");
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.sparkcosmos.catalog.write;
+
+import io.sparkcosmos.catalog.write.quarantine.QuarantineFile;
+import io.sparkcosmos.writer.BlockingWriter;
+import io.sparkcosmos.writer.Rejection;
+import io.sparkcosmos.writer.RowChange;
+import io.sparkcosmos.writer.TaskReport;
+import io.sparkcosmos.writer.WriteFailure;
+import io.sparkcosmos.writer.WriteTally;
+import java.io.IOException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.jspecify.annotations.Nullable;
+
+/** The engine inside one Spark task, whatever kind of statement feeds it. */
+public final class TaskWriter implements AutoCloseable {
+  /** What a task that succeeded tells the driver. */
+  record Message(TaskReport report, @Nullable String quarantineFile)
+      implements WriterCommitMessage {}
+
+  private final TaskContext task;
+  private final BlockingWriter writer;
+  private final @Nullable QuarantineFile rejected;
+  private final TaskRetries retries;
+
+  TaskWriter(
+      TaskContext task,
+      BlockingWriter writer,
+      @Nullable QuarantineFile rejected,
+      TaskRetries retries) {
+    this.task = task;
+    this.writer = writer;
+    this.rejected = rejected;
+    this.retries = retries;
+  }
+
+  public void write(RowChange change) {
+    try {
+      writer.write(change);
+    } catch (WriteFailure failure) {
+      throw endTask(failure);
+    }
+  }
+
+  /** Quarantines a row, with the rest of its transaction, or else fails the task. */
+  public void reject(Rejection rejection) {
+    try {
+      writer.reject(rejection);
+    } catch (WriteFailure failure) {
+      throw endTask(failure);
+    }
+  }
+
+  /** Waits until every row has an outcome, and gives the message for {@link WriteJob#commit}. */
+  public WriterCommitMessage commit() {
+    try {
+      TaskReport report = writer.finish();
+      WriteMetrics.publish(task, report.tally());
+      return new Message(report, rejected == null ? null : rejected.finish());
+    } catch (WriteFailure failure) {
+      throw endTask(failure);
+    }
+  }
+
+  public CustomTaskMetric[] metrics() {
+    WriteTally tally = writer.tally();
+    return WriteMetrics.ALL.stream()
+        .map(metric -> metric.reading(tally))
+        .toArray(CustomTaskMetric[]::new);
+  }
+
+  public void abort() throws IOException {
+    writer.close();
+    if (rejected != null) {
+      rejected.discard();
+    }
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+
+  private RuntimeException endTask(WriteFailure failure) {
+    // A killed task must end as killed, or Spark would count it as a failure.
+    task.killTaskIfInterrupted();
+    if (failure.isFinal()) {
+      retries.preventFor(failure);
+    }
+    return failure;
+  }
+}

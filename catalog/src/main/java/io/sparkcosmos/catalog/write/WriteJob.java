@@ -1,0 +1,115 @@
+package io.sparkcosmos.catalog.write;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.marker.MarkersTable;
+import io.sparkcosmos.catalog.write.quarantine.QuarantineFolder;
+import io.sparkcosmos.core.option.WriteOptions;
+import io.sparkcosmos.writer.MarkerScope;
+import io.sparkcosmos.writer.SweepReport;
+import io.sparkcosmos.writer.TaskReport;
+import io.sparkcosmos.writer.WritePlan;
+import io.sparkcosmos.writer.WriteTally;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The driver's part in a write. Tasks write straight to the container, so it only tidies up. */
+public final class WriteJob {
+  private static final Logger LOG = LoggerFactory.getLogger(WriteJob.class);
+  private static final Logger SUMMARY = LoggerFactory.getLogger("io.sparkcosmos.summary");
+  private static final SweepReport NO_SWEEP = new SweepReport(0, 0, 0, 0, null);
+
+  private final Target target;
+  private final WritePlan plan;
+  private final Runnable afterWrite;
+  private @Nullable QuarantineFolder quarantine;
+
+  /**
+   * @param afterWrite runs once documents may have changed, after a failure too
+   */
+  public WriteJob(Target target, WritePlan plan, Runnable afterWrite) {
+    this.target = target;
+    this.plan = plan;
+    this.afterWrite = afterWrite;
+  }
+
+  public WriteTasks start() {
+    quarantine =
+        target
+            .options()
+            .find(WriteOptions.QUARANTINE_PATH)
+            .filter(path -> !path.isEmpty())
+            .map(path -> QuarantineFolder.open(target.toString(), path))
+            .orElse(null);
+    return new WriteTasks(target, plan, quarantine);
+  }
+
+  /** Takes one message of {@link TaskWriter#commit} for every task. */
+  public void commit(WriterCommitMessage[] messages) {
+    afterWrite.run();
+    List<TaskWriter.Message> tasks =
+        Arrays.stream(messages).map(TaskWriter.Message.class::cast).toList();
+    List<TaskReport> reports = tasks.stream().map(TaskWriter.Message::report).toList();
+    SweepReport sweep =
+        MarkerScope.ofCleanTasks(plan, reports)
+            .map(scope -> MarkersTable.sweep(target, scope))
+            .orElse(NO_SWEEP);
+    summarize(
+        reports.stream().map(TaskReport::tally).reduce(WriteTally.NONE, WriteTally::plus), sweep);
+    QuarantineFolder folder = quarantine;
+    // If publishing fails, Spark aborts, which must not take the drafts with it.
+    quarantine = null;
+    if (folder != null) {
+      folder.publish(
+          tasks.stream().flatMap(task -> Stream.ofNullable(task.quarantineFile())).toList());
+    }
+  }
+
+  /** Markers stay, as they are what stops the tasks and requests that may still be under way. */
+  public void abort() {
+    afterWrite.run();
+    if (quarantine != null) {
+      quarantine.removeDrafts();
+    }
+    if (plan.markers() != null) {
+      LOG.warn("The failed write may have left markers. {}", aboutMarkers());
+    }
+  }
+
+  private void summarize(WriteTally total, SweepReport sweep) {
+    long markersLeft = Math.max(0, total.markersKept() - sweep.deleted());
+    SUMMARY.info(
+        "{}: {} written, {} skipped, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
+            + " {} markers left{}",
+        target,
+        total.rowsWritten() + (total.rowsWritten() == 1 ? " row" : " rows"),
+        total.rowsSkipped(),
+        total.rowsRejected(),
+        Math.round(total.requestCharge() + sweep.requestCharge()),
+        total.requests() + sweep.requests(),
+        total.throttles(),
+        total.retries(),
+        markersLeft,
+        quarantine != null && total.rowsRejected() > 0
+            ? "; rejected rows are in " + quarantine.folder()
+            : "");
+    if (sweep.failure() != null) {
+      LOG.warn("Could not delete the write's markers: {} {}", sweep.failure(), aboutMarkers());
+    } else if (markersLeft > 0) {
+      LOG.warn("Retried tasks left {} markers. {}", markersLeft, aboutMarkers());
+    }
+  }
+
+  private String aboutMarkers() {
+    return plan.markers() != null && plan.markers().containerHasTtl()
+        ? "They expire by themselves."
+        : "Once they have expired, remove them with DELETE FROM "
+            + (target.table() == null ? "<catalog>." : "")
+            + target
+            + ".markers";
+  }
+}

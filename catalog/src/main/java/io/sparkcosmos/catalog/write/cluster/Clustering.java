@@ -1,0 +1,79 @@
+package io.sparkcosmos.catalog.write.cluster;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.client.Ranges;
+import io.sparkcosmos.core.option.WriteOptions;
+import io.sparkcosmos.writer.Repetition;
+import io.sparkcosmos.writer.WritePlan;
+import io.sparkcosmos.writer.WriteSettings;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.distributions.Distributions;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.SortDirection;
+import org.apache.spark.sql.connector.expressions.SortOrder;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The shuffle and sort that a write asks of Spark.
+ *
+ * @param strict whether Spark must keep equal labels in one task, however many rows have them
+ */
+public record Clustering(List<RowLabel> shuffle, List<RowLabel> order, boolean strict) {
+  /** Up to here, unfilled requests cost less than a shuffle. */
+  private static final int FEW_PARTITIONS = 100;
+
+  /** The plan must expect its keys in {@link KeyBytes#ORDER}. */
+  public static Clustering of(Target target, StructType schema, WritePlan plan) {
+    Labels labels = new Labels(target, schema);
+    return switch (plan.arrangement()) {
+      case ANY -> new Clustering(byRange(target, labels).orElse(List.of()), List.of(), false);
+      case CLUSTERED ->
+          new Clustering(
+              byRange(target, labels).orElse(List.of(labels.key(), labels.id())), List.of(), true);
+      case GROUPED -> new Clustering(List.of(labels.key()), order(labels, plan), true);
+    };
+  }
+
+  /** The engine sorts a group that it holds whole. A split one must cut alike in every attempt. */
+  private static List<RowLabel> order(Labels labels, WritePlan plan) {
+    if (!plan.splitsGroups()) {
+      return List.of(labels.key());
+    }
+    return plan.worst() == Repetition.HARMFUL
+        ? List.of(labels.key(), labels.id(), labels.content())
+        : List.of(labels.key(), labels.id());
+  }
+
+  private static Optional<List<RowLabel>> byRange(Target target, Labels labels) {
+    WriteOptions.Shuffle choice = target.options().get(WriteOptions.SHUFFLE);
+    if (choice == WriteOptions.Shuffle.NONE) {
+      return Optional.empty();
+    }
+    RangeMap partitions = Ranges.of(target.client());
+    WriteSettings settings = WriteSettings.from(target.options());
+    int fillable = settings.pendingOperations() / settings.batchOperations();
+    boolean saves =
+        settings.batchOperations() > 1
+            && partitions.ranges().size() > Math.max(FEW_PARTITIONS, fillable);
+    return saves || choice == WriteOptions.Shuffle.FEED_RANGE
+        ? Optional.of(List.of(labels.partition(partitions)))
+        : Optional.empty();
+  }
+
+  public Distribution distribution() {
+    return shuffle.isEmpty()
+        ? Distributions.unspecified()
+        : Distributions.clustered(
+            shuffle.stream().map(LabelFunction::call).toArray(Expression[]::new));
+  }
+
+  public SortOrder[] ordering() {
+    return order.stream()
+        .map(label -> Expressions.sort(LabelFunction.call(label), SortDirection.ASCENDING))
+        .toArray(SortOrder[]::new);
+  }
+}

@@ -1,0 +1,108 @@
+package io.sparkcosmos.catalog.write.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sparkcosmos.catalog.codec.RowLocator;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.quarantine.RowText;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.time.ZoneId;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The labels of rows that name their documents by id and key columns, or by raw bodies. */
+record Labels(Target target, StructType schema) {
+  private static final byte[] FAULTY = {};
+
+  RowLabel key() {
+    return new OfAddress(
+        "key",
+        this,
+        (locator, row) -> {
+          PartitionKey key = locator.findKey(row);
+          return key == null ? FAULTY : KeyBytes.of(key);
+        });
+  }
+
+  RowLabel id() {
+    return new OfAddress(
+        "id",
+        this,
+        (locator, row) -> {
+          String id = locator.findId(row);
+          return id == null ? FAULTY : id.getBytes(UTF_8);
+        });
+  }
+
+  /** A map that has grown stale costs a few requests and nothing else, as tasks route afresh. */
+  RowLabel partition(RangeMap partitions) {
+    KeyDefinition definition = target.container().key();
+    return new OfAddress(
+        "feed_range",
+        this,
+        (locator, row) -> {
+          PartitionKey key = locator.findKey(row);
+          int index = key == null ? 0 : partitions.indexOf(definition.effectiveKey(key));
+          return ByteBuffer.allocate(Integer.BYTES).putInt(index).array();
+        });
+  }
+
+  RowLabel content() {
+    return new OfContent(schema, target.zone());
+  }
+
+  private StructType addressColumns() {
+    return new StructType(
+        RowLocator.columns(target.container().key(), schema).stream()
+            .map(i -> schema.fields()[i])
+            .toArray(StructField[]::new));
+  }
+
+  private interface Rule extends Serializable {
+    byte[] apply(RowLocator locator, InternalRow row);
+  }
+
+  private static final class OfAddress extends RowLabel {
+    private final Target target;
+    private final Rule rule;
+    private transient @Nullable RowLocator locator;
+
+    OfAddress(String name, Labels labels, Rule rule) {
+      super(name, labels.addressColumns());
+      this.target = labels.target;
+      this.rule = rule;
+    }
+
+    @Override
+    protected byte[] of(InternalRow row) {
+      if (locator == null) {
+        locator = new RowLocator(target, columns());
+      }
+      return rule.apply(locator, row);
+    }
+  }
+
+  private static final class OfContent extends RowLabel {
+    private final ZoneId zone;
+    private transient @Nullable RowText text;
+
+    OfContent(StructType schema, ZoneId zone) {
+      super("row", schema);
+      this.zone = zone;
+    }
+
+    @Override
+    protected byte[] of(InternalRow row) {
+      if (text == null) {
+        text = new RowText(columns(), zone);
+      }
+      return text.of(row).getBytes(UTF_8);
+    }
+  }
+}

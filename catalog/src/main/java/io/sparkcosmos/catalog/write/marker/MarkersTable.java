@@ -1,0 +1,92 @@
+package io.sparkcosmos.catalog.write.marker;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.writer.MarkerScope;
+import io.sparkcosmos.writer.MarkerSweep;
+import io.sparkcosmos.writer.SweepReport;
+import io.sparkcosmos.writer.WriteSettings;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.SupportsDelete;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.sources.AlwaysTrue;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.LessThan;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The metadata table of a container's markers. A plain DELETE takes only the expired ones. */
+public final class MarkersTable implements SupportsRead, SupportsDelete {
+  private static final Logger SUMMARY = LoggerFactory.getLogger("io.sparkcosmos.summary");
+
+  private final Target target;
+
+  public MarkersTable(Target target) {
+    this.target = target;
+  }
+
+  /** Deletes markers from the driver, a page at a time. Reports a failure instead of throwing. */
+  public static SweepReport sweep(Target target, MarkerScope scope) {
+    return MarkerSweep.run(
+        target.client(), WriteSettings.from(target.options()), scope, () -> false);
+  }
+
+  @Override
+  public String name() {
+    return target + ".markers";
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 leaves it abstract.
+  public StructType schema() {
+    return MarkersScan.SCHEMA;
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return () -> new MarkersScan(target);
+  }
+
+  @Override
+  public void deleteWhere(Filter[] filters) {
+    SweepReport report = sweep(target, scope(filters));
+    if (report.failure() != null) {
+      throw new ConnectorException(
+          "Deleted " + report.deleted() + " of " + name() + ", then stopped: " + report.failure());
+    }
+    SUMMARY.info(
+        "{}: {} deleted; {} RU in {} requests",
+        name(),
+        report.deleted(),
+        Math.round(report.requestCharge()),
+        report.requests());
+  }
+
+  private MarkerScope scope(Filter[] filters) {
+    if (Arrays.stream(filters).allMatch(AlwaysTrue.class::isInstance)) {
+      return MarkerScope.expired(Instant.now());
+    }
+    if (filters.length == 1
+        && filters[0] instanceof LessThan before
+        && before.attribute().equalsIgnoreCase(MarkersScan.WRITTEN)) {
+      return MarkerScope.olderThan(
+          before.value() instanceof Timestamp old ? old.toInstant() : (Instant) before.value());
+    }
+    throw new ConnectorException(
+        "A DELETE from "
+            + name()
+            + " takes either no condition, for the expired markers, or WHERE written < an instant.");
+  }
+}
