@@ -2,6 +2,8 @@ package io.sparkcosmos.shell;
 
 import java.util.Locale;
 import org.apache.spark.scheduler.AccumulableInfo;
+import org.apache.spark.util.AccumulatorContext;
+import scala.Option;
 
 /** What some tasks have done so far. */
 record Figures(long rowsRead, long rowsWritten, long requestUnitHundredths) {
@@ -12,10 +14,16 @@ record Figures(long rowsRead, long rowsWritten, long requestUnitHundredths) {
     Figures sum = NONE;
     for (var rest = metrics.iterator(); rest.hasNext(); ) {
       AccumulableInfo metric = rest.next();
-      if (metric.name().isDefined()
+      // A running task's copy of a built-in metric has lost its name; the driver's has it.
+      Option<String> name =
+          metric
+              .name()
+              .orElse(
+                  () -> AccumulatorContext.get(metric.id()).flatMap(original -> original.name()));
+      if (name.isDefined()
           && metric.update().isDefined()
           && metric.update().get() instanceof Long value) {
-        sum = sum.plus(of(metric.name().get(), value));
+        sum = sum.plus(of(name.get(), value));
       }
     }
     return sum;
