@@ -1,0 +1,96 @@
+package io.sparkcosmos.writer.simulation;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.writer.Quarantine;
+import io.sparkcosmos.writer.Rejection;
+import io.sparkcosmos.writer.RowChange;
+import io.sparkcosmos.writer.TaskIdentity;
+import io.sparkcosmos.writer.TaskReport;
+import io.sparkcosmos.writer.WriteEngine;
+import io.sparkcosmos.writer.WriteFailure;
+import io.sparkcosmos.writer.WritePlan;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one task on the real engine. */
+final class Attempt extends Driver {
+  final TaskIdentity task;
+  final List<Row> rows;
+  final List<Rejection> rejections = new ArrayList<>();
+  @Nullable TaskReport report;
+  @Nullable WriteFailure failure;
+  long endNanos;
+
+  /** The driver has given the attempt up, and ignores whatever it says. */
+  boolean disowned;
+
+  private final WriteEngine engine;
+  private final Iterator<RowChange> input;
+  private final Consumer<Attempt> onEnd;
+  private final String name;
+
+  Attempt(Simulation run, WritePlan plan, TaskIdentity task, Consumer<Attempt> onEnd) {
+    super(run.world);
+    Mode mode = run.workload.mode;
+    this.task = task;
+    this.onEnd = onEnd;
+    this.name = "task" + task.partition() + "/" + run.attempts.size();
+    this.rows = run.workload.rowsOf(task.partition());
+    this.input = rows.stream().map(Row::change).toList().iterator();
+    Quarantine quarantine = mode.quarantines() ? rejections::add : null;
+    this.engine = new WriteEngine(run.client(name), mode.settings(), plan, task, quarantine, this);
+    run.attempts.add(this);
+    world.log(() -> name + " starts as " + task);
+    wake();
+  }
+
+  /** What is in flight still arrives. */
+  void kill() {
+    if (!hasEnded()) {
+      world.log(() -> name + " is killed");
+      engine.abandon(new ConnectorException("The write was cancelled."));
+      end();
+    }
+  }
+
+  @Override
+  long step() {
+    long timerNanos = engine.advance();
+    while (engine.hasRoom()) {
+      if (input.hasNext()) {
+        engine.add(input.next());
+      } else {
+        engine.endInput();
+      }
+      timerNanos = engine.advance();
+      if (world.chance(0.2)) {
+        wake(); // The input is slow.
+        break;
+      }
+    }
+    if (engine.isDone()) {
+      conclude();
+    }
+    return timerNanos;
+  }
+
+  private void conclude() {
+    end();
+    endNanos = world.now();
+    try {
+      report = engine.result();
+    } catch (WriteFailure e) {
+      failure = e;
+    }
+    world.log(() -> name + " ends with " + (report != null ? report : failure) + rejections);
+    onEnd.accept(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

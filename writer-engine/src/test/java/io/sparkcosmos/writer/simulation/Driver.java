@@ -1,0 +1,76 @@
+package io.sparkcosmos.writer.simulation;
+
+import io.sparkcosmos.writer.Environment;
+import io.sparkcosmos.writer.WriteEngine;
+import java.time.Instant;
+
+/** The thread that drives one of the engine's state machines, as the blocking drivers do. */
+abstract class Driver implements Environment {
+  static final Instant ORIGIN = Instant.EPOCH;
+
+  final World world;
+  private long timerNanos = WriteEngine.NEVER;
+  private long frozenUntilNanos;
+  private boolean woken;
+  private boolean ended;
+
+  Driver(World world) {
+    this.world = world;
+  }
+
+  /** Does what is due, and returns the time of the next timer. */
+  abstract long step();
+
+  @Override
+  public long nowNanos() {
+    return world.now();
+  }
+
+  @Override
+  public Instant wallTime() {
+    return ORIGIN.plusNanos(world.now());
+  }
+
+  @Override
+  public double random() {
+    return world.fraction();
+  }
+
+  @Override
+  public void wake() {
+    if (!woken) {
+      woken = true;
+      world.after(
+          Math.max(frozenUntilNanos - world.now(), world.upTo(5 * World.MILLISECOND)), this::run);
+    }
+  }
+
+  /** As in a long pause of the JVM or its machine. */
+  void freeze(long nanos) {
+    frozenUntilNanos = world.now() + nanos;
+  }
+
+  void end() {
+    ended = true;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  private void run() {
+    woken = false;
+    long next = ended ? WriteEngine.NEVER : step();
+    if (!ended && next < timerNanos) {
+      timerNanos = next;
+      world.after(next - world.now(), () -> ring(next));
+    }
+  }
+
+  private void ring(long nanos) {
+    if (nanos == timerNanos && !ended) {
+      timerNanos = WriteEngine.NEVER;
+      wake();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.sparkcosmos.writer.simulation;
+
+/** What a row asks for. */
+enum Kind {
+  UPSERT,
+  CREATE,
+  REPLACE,
+  DELETE,
+  DELETE_BY_ETAG,
+  SET,
+  FILTERED_SET,
+  INCREMENT,
+  FILTERED_INCREMENT,
+  ARRAY_ADD,
+  SET_BY_ETAG,
+  INCREMENT_BY_ETAG,
+  /** ItemBulkUpdate. */
+  EDIT;
+
+  boolean isDelete() {
+    return this == DELETE || this == DELETE_BY_ETAG;
+  }
+
+  boolean isHarmless() {
+    return this == UPSERT || this == DELETE || this == SET;
+  }
+
+  boolean isFiltered() {
+    return this == FILTERED_SET || this == FILTERED_INCREMENT;
+  }
+
+  boolean hasEtag() {
+    return this == REPLACE
+        || this == DELETE_BY_ETAG
+        || this == SET_BY_ETAG
+        || this == INCREMENT_BY_ETAG;
+  }
+
+  /** Nothing in the request itself stops a second copy from doing harm. */
+  boolean accumulates() {
+    return this == INCREMENT || this == FILTERED_INCREMENT || this == ARRAY_ADD;
+  }
+
+  boolean isPatch() {
+    return accumulates()
+        || this == SET
+        || this == FILTERED_SET
+        || this == SET_BY_ETAG
+        || this == INCREMENT_BY_ETAG;
+  }
+}

@@ -1,0 +1,162 @@
+package io.sparkcosmos.writer.simulation;
+
+import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.client.Page;
+import io.sparkcosmos.core.client.PageRequest;
+import io.sparkcosmos.core.client.PhysicalRange;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Wrong designs, made by rewriting the real engine's transactions and their replies. */
+enum Mutant implements UnaryOperator<ContainerClient> {
+  /** Takes a 409 on a resend for proof that the first copy committed. */
+  TRUST_ANY_409(Violation.Rule.LOST_ROW, Kind.CREATE) {
+    @Override
+    CompletableFuture<BatchResult> transact(Send send, List<Operation> batch, boolean resent) {
+      return send.apply(batch)
+          .thenApply(reply -> resent && has(reply, 409) ? success(batch) : reply);
+    }
+  },
+
+  /** Upserts the marker as the last operation, and looks for it before a resend. */
+  UPSERT_THE_MARKER_LAST(Violation.Rule.APPLIED_TWICE, Kind.INCREMENT) {
+    @Override
+    CompletableFuture<BatchResult> transact(Send send, List<Operation> batch, boolean resent) {
+      Operation marker = batch.get(0);
+      if (!Address.of(marker).isMarker()) {
+        return send.apply(batch);
+      }
+      if (resent) {
+        return send.apply(List.of(as(Operation.Kind.READ, marker)))
+            .thenCompose(
+                found ->
+                    has(found, 200)
+                        ? CompletableFuture.completedFuture(success(batch))
+                        : transact(send, batch, false));
+      }
+      List<Operation> reordered = new ArrayList<>(batch.subList(1, batch.size()));
+      reordered.add(as(Operation.Kind.UPSERT, marker));
+      return send.apply(reordered)
+          .thenApply(
+              reply -> {
+                List<OperationResult> results = new ArrayList<>(reply.results());
+                Collections.rotate(results, 1);
+                return new BatchResult(results, reply.requestCharge());
+              });
+    }
+  },
+
+  FORGET_ETAGS(Violation.Rule.WRONG_CHANGE, Kind.REPLACE) {
+    @Override
+    CompletableFuture<BatchResult> transact(Send send, List<Operation> batch, boolean resent) {
+      return send.apply(batch.stream().map(operation -> as(operation.kind(), operation)).toList());
+    }
+  },
+
+  COMMIT_IN_TWO_HALVES(Violation.Rule.PARTIAL_GROUP, Kind.UPSERT) {
+    @Override
+    CompletableFuture<BatchResult> transact(Send send, List<Operation> batch, boolean resent) {
+      int half = batch.size() / 2;
+      return half == 0
+          ? send.apply(batch)
+          : send.apply(batch.subList(0, half))
+              .thenCombine(
+                  send.apply(batch.subList(half, batch.size())),
+                  (a, b) ->
+                      new BatchResult(
+                          Stream.concat(a.results().stream(), b.results().stream()).toList(), 0));
+    }
+  };
+
+  /** Sends one transaction. */
+  interface Send extends Function<List<Operation>, CompletableFuture<BatchResult>> {}
+
+  private final Violation.Rule breaks;
+  private final Kind victim;
+
+  Mutant(Violation.Rule breaks, Kind victim) {
+    this.breaks = breaks;
+    this.victim = victim;
+  }
+
+  /** Whether this is the harm that the design is known for, and not just any. */
+  boolean isExposedBy(Violation violation) {
+    return violation.rule() == breaks && violation.detail().contains(victim + " [");
+  }
+
+  abstract CompletableFuture<BatchResult> transact(
+      Send send, List<Operation> batch, boolean resent);
+
+  @Override
+  public ContainerClient apply(ContainerClient client) {
+    Set<Address> unanswered = new HashSet<>();
+    return new ContainerClient() {
+      @Override
+      public CompletableFuture<BatchResult> transact(PartitionKey key, List<Operation> batch) {
+        Address first = Address.of(batch.get(0));
+        return Mutant.this
+            .transact(sent -> client.transact(key, sent), batch, !unanswered.add(first))
+            .thenApply(
+                reply -> {
+                  unanswered.remove(first);
+                  return reply;
+                });
+      }
+
+      @Override
+      public ContainerRef container() {
+        return client.container();
+      }
+
+      @Override
+      public CompletableFuture<RangeMap> ranges() {
+        return client.ranges();
+      }
+
+      @Override
+      public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
+        return client.refreshRanges(stale);
+      }
+
+      @Override
+      public CompletableFuture<Page> query(PageRequest request) {
+        return client.query(request);
+      }
+
+      @Override
+      public CompletableFuture<OperationResult> read(String id, PartitionKey key) {
+        return client.read(id, key);
+      }
+
+      @Override
+      public CompletableFuture<BatchResult> bulk(PhysicalRange partition, List<Operation> batch) {
+        return client.bulk(partition, batch);
+      }
+    };
+  }
+
+  private static Operation as(Operation.Kind kind, Operation operation) {
+    return new Operation(kind, operation.id(), operation.key(), operation.body(), null);
+  }
+
+  private static boolean has(BatchResult reply, int code) {
+    return reply.results().stream().anyMatch(result -> result.status().code() == code);
+  }
+
+  private static BatchResult success(List<Operation> batch) {
+    return new BatchResult(Collections.nCopies(batch.size(), Store.result(200)), 0);
+  }
+}

@@ -1,0 +1,101 @@
+package io.sparkcosmos.writer.simulation;
+
+import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.client.Status;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Carries a request to the service and its reply back, or fails to. */
+final class Network {
+  private static final long LATENCY = 20 * World.MILLISECOND;
+
+  private final World world;
+  private final Weather weather;
+
+  Network(World world, Weather weather) {
+    this.world = world;
+    this.weather = weather;
+  }
+
+  /** Cancelling the future does not call the request back. */
+  <T> CompletableFuture<T> send(Supplier<String> label, Supplier<T> service) {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    world.log(() -> "send " + label.get());
+    if (weather.strikes(Fault.THROTTLED_REQUEST)) {
+      refuse(reply, label, latency(), 429);
+    } else if (weather.strikes(Fault.ERROR_BEFORE_COMMIT)) {
+      refuse(reply, label, latency(), world.oneOf(List.of(408, 449, 500, 503)));
+    } else if (weather.strikes(Fault.LATE_REQUEST)) {
+      long timeout = latency();
+      refuse(reply, label, timeout, 408);
+      world.after(timeout + world.upTo(Weather.LONGEST_DELAY), () -> serve(reply, label, service));
+    } else {
+      world.after(latency(), () -> serve(reply, label, service));
+    }
+    return reply;
+  }
+
+  static ServiceException refusal(int code, int subStatus) {
+    Status status = new Status(code, subStatus);
+    return new ServiceException("Status " + status + ".", status, retryAfter(code));
+  }
+
+  static Duration retryAfter(int code) {
+    return code == 429 ? Duration.ofMillis(30) : Duration.ZERO;
+  }
+
+  private <T> void serve(CompletableFuture<T> reply, Supplier<String> label, Supplier<T> service) {
+    world.log(() -> "arrives " + label.get());
+    try {
+      answer(reply, label, service.get());
+    } catch (ServiceException refusal) {
+      fail(reply, label, latency(), refusal);
+    }
+  }
+
+  private <T> void answer(CompletableFuture<T> reply, Supplier<String> label, T answer) {
+    if (reply.isDone()) {
+      return;
+    }
+    if (weather.strikes(Fault.ERROR_AFTER_COMMIT)) {
+      refuse(reply, label, latency(), world.oneOf(List.of(408, 500, 503)));
+    } else if (weather.strikes(Fault.DROPPED_REPLY)) {
+      refuse(reply, label, world.upTo(Weather.LONGEST_DELAY), 0);
+    } else {
+      world.after(
+          weather.strikes(Fault.STALLED_REPLY) ? world.upTo(Weather.LONGEST_DELAY) : latency(),
+          () -> {
+            world.log(() -> "reply " + summary(answer) + " to " + label.get());
+            reply.complete(answer);
+          });
+    }
+  }
+
+  private void refuse(CompletableFuture<?> reply, Supplier<String> label, long delay, int code) {
+    fail(reply, label, delay, refusal(code, 0));
+  }
+
+  private void fail(
+      CompletableFuture<?> reply, Supplier<String> label, long delay, ServiceException refusal) {
+    world.after(
+        delay,
+        () -> {
+          world.log(() -> "reply " + refusal.status() + " to " + label.get());
+          reply.completeExceptionally(refusal);
+        });
+  }
+
+  private long latency() {
+    return World.MILLISECOND + world.upTo(LATENCY);
+  }
+
+  private static Object summary(Object answer) {
+    return answer instanceof BatchResult batch
+        ? batch.results().stream().map(OperationResult::status).toList()
+        : answer;
+  }
+}

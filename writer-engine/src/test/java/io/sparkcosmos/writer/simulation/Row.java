@@ -1,0 +1,160 @@
+package io.sparkcosmos.writer.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.core.key.PartitionKey;
+import io.sparkcosmos.writer.PatchStep;
+import io.sparkcosmos.writer.RowChange;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input row: what the engine is told, and, written apart from that, what it should do to a
+ * document. Every row leaves a stamp of its own, so each change can be traced to its rows.
+ */
+final class Row {
+  private static final int EXTRA_PATHS = 11;
+
+  /**
+   * @param wide whether a patch has more than ten paths
+   * @param closes whether a filtered patch makes its own filter false
+   * @param bad whether the document breaks a rule of the service, whenever it is sent
+   */
+  record Traits(boolean wide, boolean closes, boolean skipsMissing, boolean bad) {}
+
+  final Kind kind;
+  final Address address;
+  final Traits traits;
+  private final ObjectNode blank;
+  private final String stamp;
+  private final List<String> scannedEtags = new ArrayList<>();
+
+  Row(Kind kind, Address address, ObjectNode blank, int ordinal, Traits traits) {
+    this.kind = kind;
+    this.address = address;
+    this.blank = blank;
+    this.stamp = "row" + ordinal;
+    this.traits = traits;
+  }
+
+  /** Takes the ETag that a scan would see now. */
+  void scan(@Nullable Version version) {
+    scannedEtags.add(version == null ? "\"none\"" : version.etag());
+  }
+
+  int operations() {
+    return kind.isPatch() && traits.wide() ? 2 : 1;
+  }
+
+  boolean skipsMissing() {
+    return kind.isDelete() || (kind.isPatch() && traits.skipsMissing());
+  }
+
+  ObjectNode blank() {
+    return blank.deepCopy();
+  }
+
+  RowChange change() {
+    String id = address.id();
+    PartitionKey key = address.key();
+    String etag = kind.hasEtag() ? scannedEtags.get(scannedEtags.size() - 1) : null;
+    return switch (kind) {
+      case UPSERT -> new RowChange.Upsert(id, key, json());
+      case CREATE -> new RowChange.Create(id, key, json());
+      case REPLACE -> new RowChange.Replace(id, key, json(), etag);
+      case DELETE, DELETE_BY_ETAG -> new RowChange.Delete(id, key, etag);
+      case EDIT -> new RowChange.Update(id, key, json(), this::edit);
+      default -> {
+        String filter = kind.isFiltered() ? "FROM c WHERE c.open = true" : null;
+        yield new RowChange.Patch(id, key, steps(), filter, traits.skipsMissing(), etag);
+      }
+    };
+  }
+
+  /** Whether the row may be applied to this state of its document. */
+  boolean permits(@Nullable Version stored) {
+    if (stored == null) {
+      return kind == Kind.UPSERT || kind == Kind.CREATE || kind == Kind.EDIT;
+    }
+    return kind != Kind.CREATE
+        && (!kind.hasEtag() || scannedEtags.contains(stored.etag()))
+        && (!kind.isFiltered() || stored.body().path("open").asBoolean());
+  }
+
+  /** The same, whatever later scans saw. */
+  boolean permitsAsFirstScanned(@Nullable Version stored) {
+    return permits(stored) && (!kind.hasEtag() || scannedEtags.get(0).equals(stored.etag()));
+  }
+
+  /** The document after the row, given one that it permits. */
+  @Nullable ObjectNode effect(@Nullable ObjectNode before) {
+    return switch (kind) {
+      case UPSERT, CREATE, REPLACE -> document();
+      case DELETE, DELETE_BY_ETAG -> null;
+      case EDIT -> edit(before == null ? null : before.deepCopy());
+      default -> patched(before.deepCopy());
+    };
+  }
+
+  private ObjectNode patched(ObjectNode document) {
+    switch (kind) {
+      case SET, FILTERED_SET, SET_BY_ETAG -> document.put("by", stamp);
+      case ARRAY_ADD -> ((ArrayNode) document.get("log")).add(stamp);
+      default -> {
+        document.put("n", document.path("n").asInt() + 1);
+        document.put(stamp, document.path(stamp).asInt() + 1);
+      }
+    }
+    if (kind.isFiltered() && traits.closes()) {
+      document.put("open", false);
+    }
+    for (int i = 0; traits.wide() && i < EXTRA_PATHS; i++) {
+      document.put("p" + i, i);
+    }
+    return document;
+  }
+
+  private List<PatchStep> steps() {
+    List<PatchStep> steps = new ArrayList<>();
+    if (kind.isFiltered() && traits.closes()) {
+      steps.add(new PatchStep(PatchStep.Op.SET, "/open", BooleanNode.FALSE));
+    }
+    switch (kind) {
+      case SET, FILTERED_SET, SET_BY_ETAG ->
+          steps.add(new PatchStep(PatchStep.Op.SET, "/by", TextNode.valueOf(stamp)));
+      case ARRAY_ADD ->
+          steps.add(new PatchStep(PatchStep.Op.ADD, "/log/-", TextNode.valueOf(stamp)));
+      default -> {
+        steps.add(new PatchStep(PatchStep.Op.INCREMENT, "/n", IntNode.valueOf(1)));
+        steps.add(new PatchStep(PatchStep.Op.INCREMENT, "/" + stamp, IntNode.valueOf(1)));
+      }
+    }
+    for (int i = 0; traits.wide() && i < EXTRA_PATHS; i++) {
+      steps.add(new PatchStep(PatchStep.Op.SET, "/p" + i, IntNode.valueOf(i)));
+    }
+    return steps;
+  }
+
+  private ObjectNode edit(@Nullable ObjectNode stored) {
+    return (stored == null ? blank() : stored).put("by", stamp);
+  }
+
+  private ObjectNode document() {
+    return blank().put("by", stamp);
+  }
+
+  private byte[] json() {
+    return document().toString().getBytes(UTF_8);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + address + " " + stamp;
+  }
+}

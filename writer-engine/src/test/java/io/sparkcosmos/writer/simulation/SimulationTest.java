@@ -1,0 +1,108 @@
+package io.sparkcosmos.writer.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import io.sparkcosmos.core.client.ContainerClient;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs the seeds. {@code docs/development.md} lists the system properties. */
+class SimulationTest {
+  private static final int USUAL_SEEDS = 2_000;
+  private static final int MANY_SEEDS = 50_000;
+
+  /** Races that take thousands of seeds to come up. */
+  private static final Set<Allowance> RARE =
+      Set.of(Allowance.RETRY_TAKEN_FOR_RIVAL, Allowance.QUARANTINED_WITH_WARNING);
+
+  private static final UnaryOperator<ContainerClient> REAL_ENGINE = UnaryOperator.identity();
+
+  @Test
+  void keepsEveryPromiseUnderFaults() {
+    Long only = Long.getLong("simulation.seed");
+    if (only != null) {
+      Simulation run = Simulation.of(only, REAL_ENGINE, true);
+      run.world.trace().forEach(System.out::println);
+      assertThat(run.violations).isEmpty();
+      return;
+    }
+    int seeds = Integer.getInteger("simulation.seeds", USUAL_SEEDS);
+    Set<Object> seen = new HashSet<>();
+    List<Long> failed = new ArrayList<>();
+    for (long seed = 0; seed < seeds; seed++) {
+      Simulation run = Simulation.of(seed, REAL_ENGINE, false);
+      seen.addAll(run.world.seen());
+      if (!run.violations.isEmpty()) {
+        failed.add(seed);
+      }
+    }
+    if (!failed.isEmpty()) {
+      fail(describe(failed));
+    }
+    if (seeds >= USUAL_SEEDS) {
+      if (seeds < MANY_SEEDS) {
+        seen.addAll(RARE);
+      }
+      assertThat(everything().filter(sight -> !seen.contains(sight))).as("never seen").isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void catchesWrongDesigns(Mutant mutant) {
+    OptionalLong seed =
+        LongStream.range(0, USUAL_SEEDS)
+            .filter(
+                candidate ->
+                    Simulation.of(candidate, mutant, false).violations.stream()
+                        .anyMatch(mutant::isExposedBy))
+            .findFirst();
+
+    assertThat(seed).isPresent();
+    assertThat(Simulation.of(seed.getAsLong(), REAL_ENGINE, false).violations).isEmpty();
+  }
+
+  @Test
+  void seedDecidesTheWholeRun() {
+    for (long seed = 0; seed < 50; seed++) {
+      Simulation first = Simulation.of(seed, REAL_ENGINE, true);
+
+      assertThat(Simulation.of(seed, REAL_ENGINE, true).world.trace())
+          .isEqualTo(first.world.trace());
+      assertThat(Simulation.of(seed, REAL_ENGINE, false).store.history())
+          .isEqualTo(first.store.history());
+    }
+  }
+
+  private static Stream<Object> everything() {
+    Stream<Object> rows =
+        Stream.of(Kind.values()).flatMap(k -> Stream.of(List.of(k, true), List.of(k, false)));
+    return Stream.concat(
+        rows,
+        Stream.<Object[]>of(
+                Fault.values(), Sight.values(), Allowance.values(), Shape.Keying.values())
+            .flatMap(Arrays::stream));
+  }
+
+  private static String describe(List<Long> failed) {
+    long seed = failed.get(0);
+    Simulation run = Simulation.of(seed, REAL_ENGINE, true);
+    return String.join(
+        "\n",
+        failed.size() + " seeds failed, first " + failed.stream().limit(20).toList() + ".",
+        String.join("\n", run.world.trace()),
+        run.violations.toString(),
+        "Run it again with -Dsimulation.seed=" + seed);
+  }
+}

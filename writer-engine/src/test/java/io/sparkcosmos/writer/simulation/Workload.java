@@ -1,0 +1,148 @@
+package io.sparkcosmos.writer.simulation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.writer.Repetition;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The rows of one write, and the documents that they meet. */
+final class Workload {
+  private static final List<Kind> STATEMENT =
+      List.of(Kind.CREATE, Kind.REPLACE, Kind.DELETE_BY_ETAG, Kind.SET_BY_ETAG);
+  private static final List<Kind> ALL = List.of(Kind.values());
+  private static final List<Kind> COMMON = List.of(Kind.UPSERT, Kind.CREATE, Kind.INCREMENT);
+  private static final int SQUATTER = 500;
+
+  final Shape shape;
+  final Mode mode;
+
+  /** The rows of each key, sorted by id. The keys are sorted too. */
+  final List<List<Row>> groups = new ArrayList<>();
+
+  final Map<Address, List<Row>> byDocument = new LinkedHashMap<>();
+  final int tasks;
+  private final World world;
+  private final Store store;
+  private final List<Kind> kinds;
+  private final double obstacleRate;
+  private final double wideRate;
+  private final boolean skipsMissing;
+
+  Workload(World world, Weather weather, Shape shape, Store store) {
+    this.world = world;
+    this.shape = shape;
+    this.store = store;
+    boolean isStatement = world.chance(0.12);
+    kinds = isStatement ? STATEMENT : drawKinds();
+    mode = Mode.draw(world, weather, shape, isStatement);
+    obstacleRate = world.chance(0.3) ? 0.2 : 0;
+    wideRate = world.chance(0.2) ? 0.5 : 0;
+    skipsMissing = world.chance(0.5);
+    tasks = world.between(1, 3);
+    int count = world.between(1, 5);
+    boolean hasLargeGroup = mode.transactional() && world.chance(0.15);
+    int large = hasLargeGroup ? world.between(0, count - 1) : -1;
+    for (int group = 0; group < count; group++) {
+      int size = group != large ? world.between(1, 4) : drawLargeSize();
+      groups.add(group(group, shape.keying() == Shape.Keying.ID ? 1 : size));
+    }
+  }
+
+  List<List<Row>> groupsOf(int partition) {
+    return IntStream.range(0, groups.size())
+        .filter(group -> group % tasks == partition)
+        .mapToObj(groups::get)
+        .toList();
+  }
+
+  List<Row> rowsOf(int partition) {
+    return groupsOf(partition).stream().flatMap(List::stream).toList();
+  }
+
+  void scan() {
+    byDocument.forEach((address, rows) -> rows.forEach(row -> row.scan(store.latest(address))));
+  }
+
+  Repetition worst() {
+    return byDocument.values().stream()
+        .map(rows -> rows.get(0).change().repetition())
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+
+  static int operations(List<Row> group) {
+    return group.stream().mapToInt(Row::operations).sum();
+  }
+
+  private List<Kind> drawKinds() {
+    if (world.chance(0.15)) {
+      return List.of(world.oneOf(ALL), world.oneOf(ALL), world.oneOf(ALL));
+    }
+    return List.of(world.oneOf(world.chance(0.4) ? COMMON : ALL));
+  }
+
+  private int drawLargeSize() {
+    return world.chance(0.2) ? world.between(5, 98) : world.oneOf(List.of(99, 100, 100, 101));
+  }
+
+  private List<Row> group(int group, int size) {
+    boolean small = size < 5;
+    List<Row> rows = new ArrayList<>();
+    for (int member = 0; member < size; member++) {
+      Kind kind = world.oneOf(kinds);
+      boolean obstructed = world.chance(small ? obstacleRate : obstacleRate / 20);
+      boolean whole = kind == Kind.UPSERT || kind == Kind.CREATE || kind == Kind.REPLACE;
+      boolean bad = obstructed && whole && world.chance(0.4);
+      ObjectNode blank = shape.blank(group, member);
+      Address address = new Address(shape.key().keyOf(blank), blank.get("id").asText());
+      Row.Traits traits =
+          new Row.Traits(small && world.chance(wideRate), world.chance(0.5), skipsMissing, bad);
+      boolean repeats =
+          (kind == Kind.INCREMENT && !traits.wide())
+              || (kind == Kind.UPSERT && !mode.transactional() && !bad);
+      int copies = repeats && small && world.chance(0.5) ? world.between(2, 3) : 1;
+      ObjectNode written = bad ? spoil(group, blank) : blank;
+      List<Row> own =
+          IntStream.range(0, copies)
+              .mapToObj(ordinal -> new Row(kind, address, written, ordinal, traits))
+              .toList();
+      populate(own, blank, obstructed && !bad);
+      byDocument.put(address, own);
+      rows.addAll(own);
+    }
+    return rows;
+  }
+
+  /** An obstructed row meets a missing document, or one that fails its condition. */
+  private void populate(List<Row> rows, ObjectNode blank, boolean obstructed) {
+    Kind kind = rows.get(0).kind;
+    boolean exists =
+        switch (kind) {
+          case UPSERT, EDIT -> world.chance(0.5);
+          case CREATE -> obstructed;
+          default -> !obstructed || world.chance(0.5);
+        };
+    Address address = rows.get(0).address;
+    if (exists) {
+      Rival.put(store, address, Rival.document(blank, "before"));
+    }
+    rows.forEach(row -> row.scan(store.latest(address)));
+    if (exists && obstructed) {
+      Rival.put(store, address, Rival.document(blank, "before").put("open", false));
+    }
+  }
+
+  private ObjectNode spoil(int group, ObjectNode blank) {
+    if (!shape.hasUniqueKey()) {
+      return blank.deepCopy().put("ttl", 0);
+    }
+    ObjectNode squatter = shape.blank(group, SQUATTER);
+    Rival.put(
+        store, new Address(shape.key().keyOf(squatter), squatter.get("id").asText()), squatter);
+    return blank.deepCopy().set(Store.UNIQUE_PROPERTY, squatter.get(Store.UNIQUE_PROPERTY));
+  }
+}
