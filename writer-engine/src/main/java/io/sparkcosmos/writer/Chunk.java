@@ -245,7 +245,9 @@ final class Chunk extends Work {
     if (refusal != null) {
       refusal.observe(document, stored);
     }
-    if (phase == Phase.COMPARE) {
+    // A twin would have left such a patch out too.
+    boolean leftOut = stored == null && document.isPatch() && document.skipsMissing();
+    if (phase == Phase.COMPARE && !leftOut) {
       allAsIntended = allAsIntended && document.isAsIntended(stored);
     } else if (stored == null && document.skipsMissing()) {
       skip(document);

@@ -110,13 +110,7 @@ final class DocumentChange {
     if (!isPatch()) {
       return Documents.sameContent(body, stored);
     }
-    if (effect != null) {
-      return effect.showsIn(stored);
-    }
-    // Without the earlier version, only a patch that would now change nothing is recognisable.
-    List<PatchStep> steps = steps();
-    return steps.stream().allMatch(PatchStep::isRepeatable)
-        && PatchEffect.of(steps, stored).showsIn(stored);
+    return effect != null ? effect.showsIn(stored) : PatchEffect.isSpentOn(steps(), stored);
   }
 
   private List<PatchStep> steps() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,25 @@ record PatchEffect(Map<JsonPointer, JsonNode> values) {
     }
     values.replaceAll((path, unset) -> document.at(path));
     return new PatchEffect(values);
+  }
+
+  /**
+   * Whether the patch would now change nothing, which is all that can be seen without the earlier
+   * version. A removed property is absent; a removed array element leaves no such trace.
+   */
+  static boolean isSpentOn(List<PatchStep> steps, ObjectNode stored) {
+    List<PatchStep> others = new ArrayList<>();
+    for (PatchStep step : steps) {
+      JsonPointer path = JsonPointer.compile(step.path());
+      if (step.isRepeatable()) {
+        others.add(step);
+      } else if (step.op() != PatchStep.Op.REMOVE
+          || !stored.at(path.head()).isObject()
+          || !stored.at(path).isMissingNode()) {
+        return false;
+      }
+    }
+    return others.isEmpty() || of(others, stored).showsIn(stored);
   }
 
   boolean showsIn(ObjectNode stored) {

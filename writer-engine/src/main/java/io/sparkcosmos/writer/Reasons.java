@@ -48,8 +48,9 @@ final class Reasons {
     return "Cannot write the rows with key %s to %s as one transaction: they exceed %d operations"
             .formatted(key, container, limit)
         + " or 2 MB, where a row is one operation, and a patch one for every 10 paths. None of"
-        + " them was sent. Write fewer rows for each key, or allow groups to be split, which"
-        + " makes only each part atomic.";
+        + " them was sent. Write fewer rows for each key, or set "
+        + TRANSACTIONAL
+        + ".split, which makes only each part atomic.";
   }
 
   static String grewTooLarge(Subject subject) {
@@ -79,10 +80,10 @@ final class Reasons {
 
   static ConnectorException twinOrRival(Subject subject, OperationResult result, boolean retry) {
     String message =
-        "Outcome unknown: %s met a conflict in %s. Another writer changed the document, and an"
+        "Outcome unknown: %s met a conflict in %s, caused by another writer or by an earlier copy"
                 .formatted(subject, subject.container())
-            + " earlier copy of this write may or may not have committed before that. Check the"
-            + " document before writing the row again."
+            + " of this write, which may have committed. Check the document before writing the"
+            + " row again."
             + answer(result);
     return retry ? new ConnectorException(message) : new FinalException(message);
   }
@@ -112,7 +113,7 @@ final class Reasons {
             + " may have seen this statement's own changes, which would then apply twice. Check"
             + " the documents. With "
             + TRANSACTIONAL
-            + " and forced markers, such a statement survives.");
+            + " on and its marker.policy set to Always, such a statement survives.");
   }
 
   static ConnectorException sendDeadline(ContainerName container, Duration retention) {

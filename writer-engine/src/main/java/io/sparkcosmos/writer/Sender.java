@@ -98,7 +98,7 @@ final class Sender {
       from += count;
       if (obstacle == null) {
         settlement.follow(work, work.succeeded());
-      } else if (progress && obstacle.status().equals(NextStep.REPLY_FULL)) {
+      } else if (progress && obstacle.status().code() == NextStep.REPLY_FULL.code()) {
         // Large documents need several replies, which is no failure.
         settlement.follow(work, Verdict.GO_ON);
       } else {

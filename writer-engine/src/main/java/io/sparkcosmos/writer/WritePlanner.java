@@ -169,7 +169,12 @@ public final class WritePlanner {
       throw refusal("only transactions carry markers. Set " + TRANSACTIONAL + " to true.");
     }
     if (forced && fit.obstacle() != null) {
-      throw refusal("it can hold no markers, as " + fit.obstacle() + ". Do not force them.");
+      throw refusal(
+          "it can hold no markers, as "
+              + fit.obstacle()
+              + ". Set "
+              + TRANSACTIONAL
+              + ".marker.policy to Auto.");
     }
     boolean wanted = forced || (markers == Markers.AUTO && worst != Repetition.HARMLESS);
     if (!transactional || !wanted || fit.obstacle() != null) {
@@ -201,7 +206,7 @@ public final class WritePlanner {
     if (fit.obstacle() != null) {
       return "No marker can prevent that, as " + fit.obstacle() + ". W" + otherwise;
     }
-    String markersOn = markers == Markers.NEVER ? " and allow markers" : "";
+    String markersOn = markers == Markers.NEVER ? " and its marker.policy to Auto" : "";
     return "Set " + TRANSACTIONAL + " to true" + markersOn + ", or w" + otherwise;
   }
 
