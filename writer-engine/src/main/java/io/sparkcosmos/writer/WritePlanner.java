@@ -39,7 +39,6 @@ public final class WritePlanner {
   private boolean streaming;
   private boolean replayed;
   private boolean speculation;
-  private boolean severalWriteRegions;
   private boolean readsTarget;
   private Comparator<PartitionKey> keyOrder = KeyOrder.BY_VALUE;
 
@@ -109,12 +108,6 @@ public final class WritePlanner {
     return this;
   }
 
-  /** The account takes writes in several regions, and the tasks are not pinned to one. */
-  public WritePlanner severalWriteRegions(boolean on) {
-    severalWriteRegions = on;
-    return this;
-  }
-
   /** The rows come from a scan of the target, and scanning and writing again would do harm. */
   public WritePlanner readsTarget(boolean on) {
     readsTarget = on;
@@ -151,14 +144,6 @@ public final class WritePlanner {
           "patches that increment, remove, move or add to an array could apply twice "
               + (streaming ? "when an epoch is replayed. " : "with spark.speculation on. ")
               + remedyForRepeats(fit));
-    }
-    if (severalWriteRegions && (worst != Repetition.HARMLESS || plan.forcesMarkers())) {
-      if (!(guardWaived && worst == Repetition.HARMFUL)) {
-        throw refusal(
-            "each of the account's write regions checks ids and ETags by itself, so a change"
-                + " could be lost or applied twice. Name one region in"
-                + " spark.cosmos.preferredRegionsList.");
-      }
     }
     return plan;
   }

@@ -125,8 +125,6 @@ class MarkerTest {
         .hasMessageContaining("has the path /id");
     assertThatThrownBy(container.planner(Repetition.HARMFUL).streamingEpoch(3, false)::plan)
         .hasMessageContaining("Set spark.cosmos.write.bulk.transactional to true");
-    assertThatThrownBy(container.planner(Repetition.DETECTED).severalWriteRegions(true)::plan)
-        .hasMessageContaining("preferredRegionsList");
   }
 
   private WritePlan stream(long epoch) {

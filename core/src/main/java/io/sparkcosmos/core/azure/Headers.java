@@ -24,7 +24,6 @@ final class Headers {
   static final String SESSION_TOKEN = "x-ms-session-token";
   static final String START_KEY = "x-ms-start-epk";
   static final String SUBSTATUS = "x-ms-substatus";
-  static final String TENTATIVE_WRITES = "x-ms-cosmos-allow-tentative-writes";
   static final String THROUGHPUT = "x-ms-offer-throughput";
   static final String VERSION = "x-ms-version";
 

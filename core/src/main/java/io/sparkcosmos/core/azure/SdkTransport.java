@@ -114,6 +114,8 @@ final class SdkTransport {
             ? new ConnectionPolicy(gateway)
             : new ConnectionPolicy(DirectConnectionConfig.getDefaultConfig(), gateway);
     return policy
+        // Regions check ids and ETags by themselves, so every task and retry writes to the first.
+        .setMultipleWriteRegionsEnabled(false)
         .setPreferredRegions(connection.preferredRegions())
         .setUserAgentSuffix(connection.userAgentSuffix());
   }
@@ -301,9 +303,6 @@ final class SdkTransport {
     String key = request.headers().get(Headers.PARTITION_KEY);
     if (key != null) {
       sdkRequest.setPartitionKeyInternal(PartitionKeyInternal.fromJsonString(key));
-    }
-    if (regions.canUseMultipleWriteLocations()) {
-      sdkRequest.getHeaders().put(Headers.TENTATIVE_WRITES, "true");
     }
     sdkRequest.requestContext.routeToLocation(
         toWriteRegion

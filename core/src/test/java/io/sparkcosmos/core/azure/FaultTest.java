@@ -5,6 +5,7 @@ import static io.sparkcosmos.core.azure.TestAccount.codes;
 import static io.sparkcosmos.core.azure.TestAccount.document;
 import static io.sparkcosmos.core.azure.TestAccount.transact;
 import static io.sparkcosmos.core.azure.TestAccount.write;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -34,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,6 +70,32 @@ class FaultTest {
     client = TestAccount.open(account, name);
     Ranges.of(client);
     proxy.seen.clear();
+  }
+
+  @Test
+  void anAccountWithSeveralWriteRegionsIsWrittenThroughItsFirst() throws IOException {
+    try (FaultyProxy several = new FaultyProxy()) {
+      String regions =
+          Stream.of("East", "West")
+              .map(
+                  region ->
+                      "{'name':'%s','databaseAccountEndpoint':'%s'}"
+                          .formatted(region, several.options().get(ConnectionOptions.ENDPOINT)))
+              .collect(joining(",", "[", "]"));
+      several.describeAccountAs(
+          """
+          {'id':'a','enableMultipleWriteLocations':true,'writableLocations':%1$s,
+           'readableLocations':%1$s,'userConsistencyPolicy':{'defaultConsistencyLevel':'Session'}}"""
+              .formatted(regions));
+
+      transact(TestAccount.open(AzureClients.of(several.options()), name), CREATE);
+
+      // Without this header, every region but the first refuses a write.
+      assertThat(several.seen)
+          .filteredOn(request -> request.path().endsWith("/docs"))
+          .singleElement()
+          .matches(write -> !write.headers().containsKey("x-ms-cosmos-allow-tentative-writes"));
+    }
   }
 
   private ServiceException failedWrite() {

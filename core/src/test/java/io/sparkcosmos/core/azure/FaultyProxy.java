@@ -36,6 +36,7 @@ final class FaultyProxy implements AutoCloseable {
   private final Queue<HttpHandler> faults = new ConcurrentLinkedQueue<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
+  private volatile String account;
 
   FaultyProxy() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -47,6 +48,11 @@ final class FaultyProxy implements AutoCloseable {
   Options options() {
     URI endpoint = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
     return TestAccount.options(endpoint, TestAccount.EMULATOR.key());
+  }
+
+  /** Single quotes stand for double ones. */
+  void describeAccountAs(String json) {
+    account = json.replace('\'', '"');
   }
 
   void next(HttpHandler fault) {
@@ -75,6 +81,10 @@ final class FaultyProxy implements AutoCloseable {
       String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
       seen.add(new Seen(exchange.getRequestURI().getRawPath(), exchange.getRequestHeaders(), body));
       exchange.setStreams(new ByteArrayInputStream(body.getBytes(StandardCharsets.UTF_8)), null);
+      if (account != null && exchange.getRequestURI().getRawPath().matches("/*")) {
+        respond(exchange, 200, account.getBytes(StandardCharsets.UTF_8));
+        return;
+      }
       HttpHandler fault = faults.poll();
       if (fault != null) {
         fault.handle(exchange);
