@@ -21,16 +21,19 @@ public final class TaskWriter implements AutoCloseable {
 
   private final TaskContext task;
   private final BlockingWriter writer;
+  private final WaitWatch watch;
   private final @Nullable QuarantineFile rejected;
   private final TaskRetries retries;
 
   TaskWriter(
       TaskContext task,
       BlockingWriter writer,
+      WaitWatch watch,
       @Nullable QuarantineFile rejected,
       TaskRetries retries) {
     this.task = task;
     this.writer = writer;
+    this.watch = watch;
     this.rejected = rejected;
     this.retries = retries;
   }
@@ -54,6 +57,7 @@ public final class TaskWriter implements AutoCloseable {
 
   /** Waits until every row has an outcome, and gives the message for {@link WriteJob#commit}. */
   public WriterCommitMessage commit() {
+    watch.publishFrom(writer::tally);
     try {
       TaskReport report = writer.finish();
       WriteMetrics.publish(task, report.tally());

@@ -31,6 +31,7 @@ public final class WriteTasks implements Serializable {
     TaskContext task = TaskContext.get();
     QuarantineFile rejected =
         quarantine == null ? null : quarantine.fileFor(task.partitionId(), task.taskAttemptId());
+    WaitWatch watch = new WaitWatch(task);
     BlockingWriter writer =
         new BlockingWriter(
             target.client(),
@@ -38,7 +39,7 @@ public final class WriteTasks implements Serializable {
             plan,
             new TaskIdentity(task.partitionId(), task.attemptNumber(), task.stageAttemptNumber()),
             rejected,
-            task::isInterrupted);
-    return new TaskWriter(task, writer, rejected, retries);
+            watch);
+    return new TaskWriter(task, writer, watch, rejected, retries);
   }
 }
