@@ -88,7 +88,8 @@ final class ReportChecker {
   private boolean warnsOfCopy(Attempt attempt, Row row) {
     boolean waived = run.workload.mode.guardWaived() && row.kind.accumulates();
     // A 409 for a document that is gone by the time it is read looks like a taken unique key.
-    boolean ambiguous = row.kind == Kind.CREATE && run.shape.hasUniqueKey();
+    boolean ambiguous =
+        (row.kind == Kind.CREATE || row.kind == Kind.EDIT) && run.shape.hasUniqueKey();
     return (row.kind.isHarmless() || waived || ambiguous)
         && attempt.rejections.stream()
             .filter(rejection -> row.address.equals(new Address(rejection.key(), rejection.id())))
