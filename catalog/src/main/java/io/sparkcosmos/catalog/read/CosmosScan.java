@@ -4,7 +4,6 @@ import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Ranges;
 import io.sparkcosmos.core.key.FeedRange;
-import io.sparkcosmos.core.key.HashSpace;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.PartitionKey;
 import io.sparkcosmos.core.option.ReadOptions;
@@ -26,7 +25,7 @@ import org.apache.spark.sql.types.StructType;
  * @param keys the only keys or key prefixes that can match, if the filters tell
  * @param pushedFilters those filters, as the plan shows them
  */
-record CosmosScan(
+public record CosmosScan(
     Target target,
     StructType tableSchema,
     StructType readSchema,
@@ -44,7 +43,7 @@ record CosmosScan(
   public InputPartition[] planInputPartitions() {
     KeyDefinition key = target.container().key();
     List<Wanted> wanted = Wanted.of(key, rangeFilter().orElse(List.of(FeedRange.ALL)), keys);
-    return new ScanPlanner(HashSpace.of(key), query())
+    return new ScanPlanner(key, query())
         .plan(wanted, Ranges.of(target.client()), targetedTasks())
         .toArray(InputPartition[]::new);
   }
@@ -57,13 +56,19 @@ record CosmosScan(
     };
   }
 
-  private Optional<List<FeedRange>> rangeFilter() {
+  /** The only ranges to read, if an option names some. */
+  public Optional<List<FeedRange>> rangeFilter() {
     return target.options().find(ReadOptions.FEED_RANGE_FILTER);
   }
 
-  private ScanQuery query() {
-    return new ScanQuery(
-        target.container().key(), RowDecoder.properties(target, tableSchema, readSchema));
+  /** Gives the documents of this scan's rows. Spark counts on its condition being applied. */
+  public ScanQuery query() {
+    return new ScanQuery(RowDecoder.properties(target, tableSchema, readSchema));
+  }
+
+  /** Whether every matching document becomes a row, with no LIMIT or count pushed down. */
+  public boolean givesAllRows() {
+    return true;
   }
 
   @Override

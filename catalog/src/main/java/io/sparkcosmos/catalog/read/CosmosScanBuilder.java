@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.option.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.connector.read.Scan;
@@ -32,6 +33,9 @@ public final class CosmosScanBuilder
   /** Key conditions only narrow the scan, so Spark gets every filter back to check. */
   @Override
   public Filter[] pushFilters(Filter[] filters) {
+    if (!target.options().get(ReadOptions.PUSH_DOWN)) {
+      return filters;
+    }
     KeyFilters translator = new KeyFilters(target, tableSchema);
     List<Filter> onKey = new ArrayList<>();
     keys = KeyChoices.ANY;

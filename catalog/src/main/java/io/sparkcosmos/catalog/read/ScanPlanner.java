@@ -4,6 +4,7 @@ import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.key.HashSpace;
+import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +15,12 @@ final class ScanPlanner {
   private static final int MAX_KEYS_PER_QUERY = 1000;
 
   private final HashSpace space;
+  private final KeyCondition condition;
   private final ScanQuery query;
 
-  ScanPlanner(HashSpace space, ScanQuery query) {
-    this.space = space;
+  ScanPlanner(KeyDefinition key, ScanQuery query) {
+    this.space = HashSpace.of(key);
+    this.condition = new KeyCondition(key);
     this.query = query;
   }
 
@@ -67,14 +70,14 @@ final class ScanPlanner {
     // A lone stretch may hold too many long version 1 keys to list; its range is narrow enough.
     return keys.isEmpty() || (batch.size() == 1 && !fits(keys.size(), bytesFor(batch.get(0))))
         ? query.ofAllKeys()
-        : query.of(keys);
+        : condition.narrow(query, keys);
   }
 
   private long bytesFor(Wanted wanted) {
-    return wanted.keys().stream().mapToLong(query::bytesFor).sum();
+    return wanted.keys().stream().mapToLong(condition::bytesFor).sum();
   }
 
   private static boolean fits(long keys, long bytes) {
-    return keys <= MAX_KEYS_PER_QUERY && bytes <= ScanQuery.MAX_CLAUSE_BYTES;
+    return keys <= MAX_KEYS_PER_QUERY && bytes <= ScanQuery.MAX_CONDITION_BYTES;
   }
 }

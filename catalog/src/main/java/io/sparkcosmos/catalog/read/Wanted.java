@@ -45,7 +45,8 @@ record Wanted(FeedRange range, List<PartitionKey> keys, boolean shareable) {
 
   /** Whether the keys' condition alone keeps out everything that the range filter would. */
   private boolean isExact(Set<FeedRange> wholeKeyRanges) {
-    return wholeKeyRanges.contains(range) && keys.stream().allMatch(ScanQuery::matchesOnlyItself);
+    return wholeKeyRanges.contains(range)
+        && keys.stream().allMatch(KeyCondition::matchesOnlyItself);
   }
 
   /** The stretches cut to each of the sorted, disjoint areas that has any. */

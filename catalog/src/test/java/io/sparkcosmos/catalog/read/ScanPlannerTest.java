@@ -7,7 +7,6 @@ import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.key.FeedRange;
-import io.sparkcosmos.core.key.HashSpace;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
@@ -52,8 +51,7 @@ class ScanPlannerTest {
   void fetchesWholeDocumentsWhenTheProjectionWouldBeTooLong() {
     Set<String> names =
         IntStream.range(0, 20_000).mapToObj(i -> "column" + i).collect(Collectors.toSet());
-    assertThat(new ScanQuery(V2, Optional.of(names)).ofAllKeys().text())
-        .isEqualTo("SELECT * FROM c");
+    assertThat(new ScanQuery(Optional.of(names)).ofAllKeys().text()).isEqualTo("SELECT * FROM c");
   }
 
   @Test
@@ -85,7 +83,7 @@ class ScanPlannerTest {
 
   private static List<ScanTask.Read> reads(KeyDefinition key, Set<PartitionKey> keys) {
     List<ScanTask> tasks =
-        new ScanPlanner(HashSpace.of(key), new ScanQuery(key, Optional.empty()))
+        new ScanPlanner(key, new ScanQuery(Optional.empty()))
             .plan(
                 Wanted.of(key, List.of(FeedRange.ALL), Optional.of(keys)),
                 new RangeMap(List.of(new PhysicalRange("0", FeedRange.ALL))),

@@ -37,6 +37,14 @@ public final class ReadOptions {
           feedRanges(),
           "Reads only the documents in these ranges.");
 
+  public static final Option<Boolean> PUSH_DOWN =
+      Option.of(
+          "read.pushDown.enabled",
+          OptionType.BOOLEAN,
+          "true",
+          "Whether Cosmos DB applies filters, LIMIT and `count(*)` and prunes nested fields. With"
+              + " `false`, Spark does all of that itself, over every document.");
+
   private ReadOptions() {}
 
   /** An empty list is refused, as it could mean everything or nothing. */

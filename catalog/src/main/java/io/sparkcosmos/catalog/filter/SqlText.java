@@ -1,0 +1,25 @@
+package io.sparkcosmos.catalog.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.List;
+
+/** Names in Cosmos SQL. They go in as JSON strings, so that any name stays data. */
+public final class SqlText {
+  private SqlText() {}
+
+  /** The value at this path of the document {@code c}. */
+  public static String property(List<String> path) {
+    return path.stream().map(name -> "[" + quoted(name) + "]").collect(joining("", "c", ""));
+  }
+
+  public static String quoted(String name) {
+    return TextNode.valueOf(name).toString();
+  }
+
+  public static int bytes(String text) {
+    return text.getBytes(UTF_8).length;
+  }
+}

@@ -1,0 +1,91 @@
+package io.sparkcosmos.catalog.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.catalog.filter.SqlText;
+import io.sparkcosmos.core.client.Query;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyValue;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes the condition that picks the documents of given partition keys. */
+public final class KeyCondition {
+  /** What one level of one key adds at most, besides its path and its value. */
+  private static final int TERM_OVERHEAD_BYTES = 64;
+
+  private final List<String> keyProperties;
+
+  public KeyCondition(KeyDefinition key) {
+    this.keyProperties =
+        key.paths().stream().map(path -> SqlText.property(path.segments())).toList();
+  }
+
+  /** Narrows the query to the documents with these keys or key prefixes. */
+  public Query narrow(ScanQuery query, List<PartitionKey> keys) {
+    Map<String, JsonNode> parameters = new LinkedHashMap<>();
+    return query.where(condition(keys, 0, parameters), parameters);
+  }
+
+  /** No less than what the key adds to a request. */
+  public int bytesFor(PartitionKey key) {
+    int total = SqlText.bytes(key.toString());
+    for (String property : keyProperties.subList(0, key.levels().size())) {
+      total += 3 * SqlText.bytes(property) + TERM_OVERHEAD_BYTES;
+    }
+    return total;
+  }
+
+  /** Whether the key's condition is true of no document outside the key's own range. */
+  public static boolean matchesOnlyItself(PartitionKey key) {
+    return key.levels().stream()
+        .noneMatch(
+            value ->
+                isBlank(value)
+                    || (value instanceof KeyValue.Numeric number && number.value() == 0));
+  }
+
+  private String condition(List<PartitionKey> keys, int level, Map<String, JsonNode> parameters) {
+    Map<KeyValue, List<PartitionKey>> byValue = new LinkedHashMap<>();
+    keys.forEach(
+        key ->
+            byValue.computeIfAbsent(key.levels().get(level), value -> new ArrayList<>()).add(key));
+    String property = keyProperties.get(level);
+    List<String> terms = new ArrayList<>();
+    List<String> listed = new ArrayList<>();
+    byValue.forEach(
+        (value, sharing) -> {
+          if (sharing.stream().allMatch(key -> key.levels().size() > level + 1)) {
+            String first = is(property, value, parameters);
+            terms.add("(" + first + " AND (" + condition(sharing, level + 1, parameters) + "))");
+          } else if (isBlank(value)) {
+            terms.add(is(property, value, parameters));
+          } else {
+            listed.add(parameter(value, parameters));
+          }
+        });
+    if (!listed.isEmpty()) {
+      terms.add(property + " IN (" + String.join(", ", listed) + ")");
+    }
+    return String.join(" OR ", terms);
+  }
+
+  private static String is(String property, KeyValue value, Map<String, JsonNode> parameters) {
+    return isBlank(value)
+        ? String.format("(NOT (IS_STRING(%1$s) OR IS_NUMBER(%1$s) OR IS_BOOL(%1$s)))", property)
+        : property + " = " + parameter(value, parameters);
+  }
+
+  /** One condition serves both: clients differ on where a missing hierarchical level is filed. */
+  private static boolean isBlank(KeyValue value) {
+    return value == KeyValue.Constant.NULL || value == KeyValue.Constant.ABSENT;
+  }
+
+  private static String parameter(KeyValue value, Map<String, JsonNode> parameters) {
+    String name = "@k" + parameters.size();
+    parameters.put(name, value.toJson());
+    return name;
+  }
+}
