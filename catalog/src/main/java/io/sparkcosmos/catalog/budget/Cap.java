@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.budget;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.budget.Gate;
 import io.sparkcosmos.core.budget.TargetThroughput;
@@ -33,8 +34,16 @@ public record Cap(String endpoint, String bucket, double unitsPerSecond) impleme
 
   /** The cap that the options set, if any. To be called on the driver. */
   public static Optional<Cap> of(ContainerRef container, Options options) {
-    return TargetThroughput.of(options, container.name(), () -> AzureClients.of(options))
+    return TargetThroughput.of(options, () -> provisioned(container, options))
         .map(rate -> new Cap(BudgetEndpoint.start(), bucket(container, options), rate));
+  }
+
+  private static int provisioned(ContainerRef container, Options options) {
+    return Facts.get(
+        Facts.Kind.THROUGHPUT,
+        container,
+        options,
+        () -> TargetThroughput.provisioned(AzureClients.of(options), container.name()));
   }
 
   /** A bucket for each statement would let a loop of small statements run uncapped. */

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.ddl;
 
+import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.Offer;
@@ -76,6 +77,7 @@ public final class Databases {
               GivenProperties.checkChange(
                   database, account.client().readOffer(database), throughput);
               account.client().replaceThroughput(database, throughput);
+              Facts.forget(Facts.Kind.THROUGHPUT, name -> name.database().equals(database));
             });
   }
 

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.metadata;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.client.AccountClient;
@@ -64,6 +65,9 @@ public final class ContainerDirectory {
 
   /** Drops what is known of the container, under any spelling of its name. */
   public static void forget(ContainerName name) {
+    for (Facts.Kind kind : Facts.Kind.values()) {
+      Facts.forget(kind, known -> known.toString().equalsIgnoreCase(name.toString()));
+    }
     CACHE
         .asMap()
         .entrySet()

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.write;
 
+import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.marker.MarkersTable;
 import io.sparkcosmos.catalog.write.quarantine.QuarantineFolder;
@@ -50,7 +51,7 @@ public final class WriteJob {
 
   /** Takes one message of {@link TaskWriter#commit} for every task. */
   public void commit(WriterCommitMessage[] messages) {
-    afterWrite.run();
+    noteWrite();
     List<TaskWriter.Message> tasks =
         Arrays.stream(messages).map(TaskWriter.Message.class::cast).toList();
     List<TaskReport> reports = tasks.stream().map(TaskWriter.Message::report).toList();
@@ -71,13 +72,18 @@ public final class WriteJob {
 
   /** Markers stay, as they are what stops the tasks and requests that may still be under way. */
   public void abort() {
-    afterWrite.run();
+    noteWrite();
     if (quarantine != null) {
       quarantine.removeDrafts();
     }
     if (plan.markers() != null) {
       LOG.warn("The failed write may have left markers. {}", aboutMarkers());
     }
+  }
+
+  private void noteWrite() {
+    Facts.forget(Facts.Kind.SIZE, target.container().name()::equals);
+    afterWrite.run();
   }
 
   private void summarize(WriteTally total, SweepReport sweep) {

@@ -14,6 +14,7 @@ import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.client.Throughput;
+import io.sparkcosmos.core.client.Usage;
 import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.key.KeyDefinition;
 import java.util.List;
@@ -85,6 +86,17 @@ final class AzureAccount implements AccountClient {
     return metadata
         .find("look up the container " + name, Resource.CONTAINER, Links.container(name))
         .map(definition -> info(name.database(), definition));
+  }
+
+  @Override
+  public Optional<Usage> readUsage(ContainerName name) {
+    Request request =
+        Request.of(Verb.READ, Resource.CONTAINER, Links.container(name))
+            .with(Headers.WANTS_USAGE, "true");
+    return metadata
+        .find("look up the size of " + name, request)
+        .map(reply -> reply.header(Headers.USAGE))
+        .flatMap(UsageHeader::parse);
   }
 
   @Override

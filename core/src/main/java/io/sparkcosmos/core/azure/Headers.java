@@ -25,7 +25,9 @@ final class Headers {
   static final String START_KEY = "x-ms-start-epk";
   static final String SUBSTATUS = "x-ms-substatus";
   static final String THROUGHPUT = "x-ms-offer-throughput";
+  static final String USAGE = "x-ms-resource-usage";
   static final String VERSION = "x-ms-version";
+  static final String WANTS_USAGE = "x-ms-documentdb-populatequotainfo";
 
   private Headers() {}
 }

@@ -29,8 +29,12 @@ final class Metadata {
 
   /** The resource, unless it or its parent is missing. */
   Optional<JsonNode> find(String action, Request.Resource resource, String path) {
+    return find(action, Request.of(Verb.READ, resource, path)).map(Reply::body);
+  }
+
+  Optional<Reply> find(String action, Request request) {
     try {
-      return Optional.of(call(action, Request.of(Verb.READ, resource, path)).body());
+      return Optional.of(call(action, request));
     } catch (ServiceException e) {
       if (AzureAccount.isMissing(e.status())) {
         return Optional.empty();

@@ -6,16 +6,15 @@ import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ThroughputOptions;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /** Works out the RU/s that a statement's options allow it. */
 public final class TargetThroughput {
   private TargetThroughput() {}
 
-  /** Empty if there is no cap. Only a threshold makes requests to the account. */
-  public static Optional<Double> of(
-      Options options, ContainerName container, Supplier<AccountClient> account) {
+  /** Empty if there is no cap. Only a threshold asks for the provisioned RU/s. */
+  public static Optional<Double> of(Options options, IntSupplier provisioned) {
     Optional<Boolean> enabled = options.find(ThroughputOptions.ENABLED);
     if (!enabled.orElse(true)) {
       return Optional.empty();
@@ -24,7 +23,7 @@ public final class TargetThroughput {
     Optional<Double> relative =
         options
             .find(ThroughputOptions.THRESHOLD)
-            .map(share -> Math.max(1, share * provisioned(account.get(), container)));
+            .map(share -> Math.max(1, share * provisioned.getAsInt()));
     Optional<Double> lower = Stream.concat(fixed.stream(), relative.stream()).min(Double::compare);
     if (lower.isEmpty() && enabled.isPresent()) {
       throw new ConnectorException(
@@ -37,7 +36,8 @@ public final class TargetThroughput {
     return lower;
   }
 
-  private static int provisioned(AccountClient account, ContainerName container) {
+  /** The RU/s of the container, or else of its database. Makes requests. */
+  public static int provisioned(AccountClient account, ContainerName container) {
     return account
         .readOffer(container)
         .or(() -> account.readOffer(container.database()))

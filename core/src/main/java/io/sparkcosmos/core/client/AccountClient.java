@@ -25,6 +25,9 @@ public interface AccountClient {
   /** Empty if the container or its database is missing. */
   Optional<ContainerInfo> readContainer(ContainerName name);
 
+  /** Empty if the container is missing, or the service gives no figures. */
+  Optional<Usage> readUsage(ContainerName name);
+
   /** Creates a container from the service's JSON, in which the id is filled in. */
   ContainerInfo createContainer(
       ContainerName name, ObjectNode definition, @Nullable Throughput throughput);

@@ -1,0 +1,24 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.driver.Facts;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.azure.AzureClients;
+import java.util.Optional;
+
+/** How much a container holds. An estimate, since the service's figures lag behind writes. */
+public record ContainerSize(long documents, long bytes) {
+  /**
+   * Empty if the service does not say, or counts no documents, as it does for minutes after a first
+   * load. To be called on the driver.
+   */
+  public static Optional<ContainerSize> of(Target target) {
+    return Facts.get(Facts.Kind.SIZE, target.container(), target.options(), () -> read(target));
+  }
+
+  private static Optional<ContainerSize> read(Target target) {
+    return AzureClients.of(target.options())
+        .readUsage(target.container().name())
+        .filter(usage -> usage.documents() > 0)
+        .map(usage -> new ContainerSize(usage.documents(), (usage.kilobytes() + 1) * 1024));
+  }
+}
