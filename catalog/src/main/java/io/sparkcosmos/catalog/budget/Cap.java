@@ -35,7 +35,7 @@ public record Cap(String endpoint, String bucket, double unitsPerSecond) impleme
   /** The cap that the options set, if any. To be called on the driver. */
   public static Optional<Cap> of(ContainerRef container, Options options) {
     return TargetThroughput.of(options, () -> provisioned(container, options))
-        .map(rate -> new Cap(BudgetEndpoint.start(), bucket(container, options), rate));
+        .map(rate -> new Cap(DriverBudget.SERVICE.start(), bucket(container, options), rate));
   }
 
   private static int provisioned(ContainerRef container, Options options) {

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.metadata;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.catalog.driver.Facts;
+import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.client.AccountClient;
@@ -55,7 +56,9 @@ public final class ContainerDirectory {
 
   public Optional<ContainerInfo> findContainer(ContainerName typed) {
     Entry known = CACHE.getIfPresent(new Key(connection, typed));
-    if (known != null && Instant.now().isBefore(known.readAt().plus(lifetime))) {
+    if (known != null && History.takeGone(known.info().ref())) {
+      forget(known.info().ref().name());
+    } else if (known != null && Instant.now().isBefore(known.readAt().plus(lifetime))) {
       return Optional.of(known.info());
     }
     Optional<ContainerInfo> found = client.readContainer(typed).or(() -> search(typed));

@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.driver.Facts;
+import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.azure.AzureClients;
 import java.util.Optional;
@@ -12,7 +13,14 @@ public record ContainerSize(long documents, long bytes) {
    * load. To be called on the driver.
    */
   public static Optional<ContainerSize> of(Target target) {
-    return Facts.get(Facts.Kind.SIZE, target.container(), target.options(), () -> read(target));
+    return Facts.get(Facts.Kind.SIZE, target.container(), target.options(), () -> read(target))
+        .map(size -> size.atLeast(History.recentRows(target.container())));
+  }
+
+  private ContainerSize atLeast(long count) {
+    return count <= documents
+        ? this
+        : new ContainerSize(count, (long) ((double) bytes / documents * count));
   }
 
   private static Optional<ContainerSize> read(Target target) {

@@ -1,10 +1,14 @@
 package io.sparkcosmos.catalog.target;
 
 import io.sparkcosmos.catalog.budget.Cap;
+import io.sparkcosmos.catalog.driver.HistoryLink;
 import io.sparkcosmos.core.azure.AzureClients;
+import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.core.option.ReadOptions.Consistency;
 import java.io.Serializable;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -17,13 +21,19 @@ import org.jspecify.annotations.Nullable;
  * @param table the quoted SQL name, or null when there is no catalog to name it in
  * @param zone the Spark session's time zone
  * @param cap the limit on RU/s, or null for none
+ * @param history null outside Spark
  */
 public record Target(
-    @Nullable String table, ContainerRef container, Options options, ZoneId zone, @Nullable Cap cap)
+    @Nullable String table,
+    ContainerRef container,
+    Options options,
+    ZoneId zone,
+    @Nullable Cap cap,
+    @Nullable HistoryLink history)
     implements Serializable {
-  /** A target without a cap. */
+  /** A target without a cap or a driver. */
   public Target(@Nullable String table, ContainerRef container, Options options, ZoneId zone) {
-    this(table, container, options, zone, null);
+    this(table, container, options, zone, null, null);
   }
 
   /** A target with the time zone and the budget of the current Spark session. */
@@ -33,11 +43,26 @@ public record Target(
         container,
         options,
         DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()),
-        Cap.of(container, options).orElse(null));
+        Cap.of(container, options).orElse(null),
+        HistoryLink.open());
   }
 
+  /** Its reads see the writes that have ended by now. It asks the driver, so get one per task. */
   public ContainerClient client() {
-    ContainerClient client = AzureClients.of(options).container(container);
+    return client(ReadOptions.consistency(options));
+  }
+
+  /** Options for queries do not weaken what a write reads for its own sake. */
+  public ContainerClient writeClient() {
+    return client(Consistency.DEFAULT);
+  }
+
+  private ContainerClient client(Consistency consistency) {
+    AccountClient account = AzureClients.of(options);
+    ContainerClient client =
+        history == null
+            ? account.container(container)
+            : history.client(account, container, consistency);
     return cap == null ? client : cap.around(client);
   }
 

@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.write;
 
-import io.sparkcosmos.catalog.driver.Facts;
+import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.marker.MarkersTable;
 import io.sparkcosmos.catalog.write.quarantine.QuarantineFolder;
@@ -51,16 +51,18 @@ public final class WriteJob {
 
   /** Takes one message of {@link TaskWriter#commit} for every task. */
   public void commit(WriterCommitMessage[] messages) {
-    noteWrite();
     List<TaskWriter.Message> tasks =
         Arrays.stream(messages).map(TaskWriter.Message.class::cast).toList();
     List<TaskReport> reports = tasks.stream().map(TaskWriter.Message::report).toList();
+    WriteTally total =
+        reports.stream().map(TaskReport::tally).reduce(WriteTally.NONE, WriteTally::plus);
+    History.wrote(target.container(), total.rowsWritten());
+    afterWrite.run();
     SweepReport sweep =
         MarkerScope.ofCleanTasks(plan, reports)
             .map(scope -> MarkersTable.sweep(target, scope))
             .orElse(NO_SWEEP);
-    summarize(
-        reports.stream().map(TaskReport::tally).reduce(WriteTally.NONE, WriteTally::plus), sweep);
+    summarize(total, sweep);
     QuarantineFolder folder = quarantine;
     // If publishing fails, Spark aborts, which must not take the drafts with it.
     quarantine = null;
@@ -72,18 +74,14 @@ public final class WriteJob {
 
   /** Markers stay, as they are what stops the tasks and requests that may still be under way. */
   public void abort() {
-    noteWrite();
+    History.failedToWrite(target.container());
+    afterWrite.run();
     if (quarantine != null) {
       quarantine.removeDrafts();
     }
     if (plan.markers() != null) {
       LOG.warn("The failed write may have left markers. {}", aboutMarkers());
     }
-  }
-
-  private void noteWrite() {
-    Facts.forget(Facts.Kind.SIZE, target.container().name()::equals);
-    afterWrite.run();
   }
 
   private void summarize(WriteTally total, SweepReport sweep) {

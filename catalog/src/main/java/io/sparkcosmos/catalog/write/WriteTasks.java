@@ -34,7 +34,7 @@ public final class WriteTasks implements Serializable {
     WaitWatch watch = new WaitWatch(task);
     BlockingWriter writer =
         new BlockingWriter(
-            target.client(),
+            target.writeClient(),
             WriteSettings.from(target.options()),
             plan,
             new TaskIdentity(task.partitionId(), task.attemptNumber(), task.stageAttemptNumber()),

@@ -11,6 +11,7 @@ import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Freshness;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.client.Throughput;
@@ -19,6 +20,8 @@ import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.key.KeyDefinition;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An account's catalog. Definitions pass through as JSON, so no member is ever lost. */
@@ -28,7 +31,7 @@ final class AzureAccount implements AccountClient {
 
   private final SdkTransport transport;
   private final Metadata metadata;
-  private final Cache<ContainerRef, ContainerClient> containers =
+  private final Cache<ContainerRef, AzureContainer.Shared> containers =
       Caffeine.newBuilder().maximumSize(MOST_CONTAINERS).executor(Runnable::run).build();
 
   AzureAccount(SdkTransport transport) {
@@ -165,7 +168,12 @@ final class AzureAccount implements AccountClient {
   }
 
   @Override
-  public ContainerClient container(ContainerRef container) {
-    return containers.get(container, ref -> new AzureContainer(transport, ref));
+  public ContainerClient container(
+      ContainerRef container, Freshness freshness, Supplier<CompletableFuture<?>> whenGone) {
+    AzureContainer.Shared shared =
+        containers.get(
+            container,
+            ref -> new AzureContainer.Shared(new RangeCache(), new FreshReads(transport)));
+    return new AzureContainer(transport, container, shared, freshness, whenGone);
   }
 }

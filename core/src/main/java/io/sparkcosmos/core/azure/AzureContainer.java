@@ -7,6 +7,7 @@ import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerGoneException;
 import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Freshness;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Page;
@@ -22,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The documents of one incarnation of a container. */
@@ -33,16 +36,28 @@ final class AzureContainer implements ContainerClient {
 
   private static final Status OTHER_CONTAINER = new Status(400, 1024);
 
+  /** What all of a JVM's clients of one container know. */
+  record Shared(RangeCache ranges, FreshReads reads) {}
+
   private final SdkTransport transport;
   private final ContainerRef container;
   private final String documents;
-  private final RangeCache ranges;
+  private final Shared shared;
+  private final Freshness freshness;
+  private final Supplier<CompletableFuture<?>> whenGone;
 
-  AzureContainer(SdkTransport transport, ContainerRef container) {
+  AzureContainer(
+      SdkTransport transport,
+      ContainerRef container,
+      Shared shared,
+      Freshness freshness,
+      Supplier<CompletableFuture<?>> whenGone) {
     this.transport = transport;
     this.container = container;
     this.documents = Links.documents(container.name());
-    this.ranges = new RangeCache(this::loadRanges);
+    this.shared = shared;
+    this.freshness = freshness;
+    this.whenGone = whenGone;
   }
 
   @Override
@@ -52,12 +67,16 @@ final class AzureContainer implements ContainerClient {
 
   @Override
   public CompletableFuture<RangeMap> ranges() {
-    return ranges.otherThan(null).toFuture();
+    return reportingGone(rangesOtherThan(null));
   }
 
   @Override
   public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
-    return ranges.otherThan(stale).toFuture();
+    return reportingGone(rangesOtherThan(stale));
+  }
+
+  private Mono<RangeMap> rangesOtherThan(@Nullable RangeMap stale) {
+    return shared.ranges().otherThan(stale, this::loadRanges);
   }
 
   private Mono<RangeMap> loadRanges(boolean refresh) {
@@ -74,6 +93,7 @@ final class AzureContainer implements ContainerClient {
   public CompletableFuture<Page> query(PageRequest page) {
     return call(
         () -> pageRequest(page),
+        (request, map) -> shared.reads().send(request, freshness, page::partition),
         reply ->
             new Page(
                 reply.items("Documents", "query " + container.name()),
@@ -104,7 +124,12 @@ final class AzureContainer implements ContainerClient {
   @Override
   public CompletableFuture<OperationResult> read(String id, PartitionKey key) {
     return call(
-        () -> withKey(request(Verb.READ, Links.document(documents, id)), key), this::readResult);
+        () -> withKey(request(Verb.READ, Links.document(documents, id)), key),
+        (request, map) ->
+            shared
+                .reads()
+                .send(request, freshness, () -> map.holding(container.key().effectiveKey(key))),
+        this::readResult);
   }
 
   private OperationResult readResult(Reply reply) {
@@ -128,6 +153,7 @@ final class AzureContainer implements ContainerClient {
           }
           return withKey(batch(operations, true), key);
         },
+        (request, map) -> transport.send(request),
         reply -> Batches.unpack(reply, operations, "write to " + container.name()));
   }
 
@@ -135,6 +161,7 @@ final class AzureContainer implements ContainerClient {
   public CompletableFuture<BatchResult> bulk(PhysicalRange partition, List<Operation> operations) {
     return call(
         () -> batch(operations, false).with(Headers.RANGE_ID, partition.id()),
+        (request, map) -> transport.send(request),
         reply -> Batches.unpack(reply, operations, "write to " + container.name()));
   }
 
@@ -162,15 +189,25 @@ final class AzureContainer implements ContainerClient {
   }
 
   /** The SDK needs the ranges for its session tokens, so they are always loaded first. */
-  private <T> CompletableFuture<T> call(Supplier<Request> build, Function<Reply, T> interpret) {
-    return Mono.fromSupplier(build)
-        .flatMap(
-            request ->
-                ranges
-                    .otherThan(null)
-                    .flatMap(known -> transport.send(request))
-                    .flatMap(reply -> checked(reply, request.verb() == Verb.READ)))
-        .map(interpret)
+  private <T> CompletableFuture<T> call(
+      Supplier<Request> build,
+      BiFunction<Request, RangeMap, Mono<Reply>> send,
+      Function<Reply, T> interpret) {
+    return reportingGone(
+        Mono.fromSupplier(build)
+            .flatMap(
+                request ->
+                    rangesOtherThan(null)
+                        .flatMap(known -> send.apply(request, known))
+                        .flatMap(reply -> checked(reply, request.verb() == Verb.READ)))
+            .map(interpret));
+  }
+
+  private <T> CompletableFuture<T> reportingGone(Mono<T> result) {
+    return result
+        .onErrorResume(
+            ContainerGoneException.class,
+            gone -> Mono.fromFuture(whenGone.get()).onErrorComplete().then(Mono.error(gone)))
         .toFuture();
   }
 

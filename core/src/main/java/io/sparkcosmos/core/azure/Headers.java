@@ -20,6 +20,7 @@ final class Headers {
   static final String PARTITION_KEY = "x-ms-documentdb-partitionkey";
   static final String PREFER = "Prefer";
   static final String RANGE_ID = "x-ms-documentdb-partitionkeyrangeid";
+  static final String READ_STRATEGY = "x-ms-cosmos-read-consistency-strategy";
   static final String RETRY_AFTER = "x-ms-retry-after-ms";
   static final String SESSION_TOKEN = "x-ms-session-token";
   static final String START_KEY = "x-ms-start-epk";

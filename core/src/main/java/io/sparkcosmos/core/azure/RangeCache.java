@@ -8,24 +8,21 @@ import reactor.core.publisher.Mono;
 
 /** What one JVM knows of a container's partitions. Callers who ask at once share one request. */
 final class RangeCache {
-  private final Function<Boolean, Mono<RangeMap>> loader;
   private volatile @Nullable RangeMap known;
   private @Nullable CompletableFuture<RangeMap> loading;
 
-  /** The loader is told whether a map was seen before, and so must be asked for anew. */
-  RangeCache(Function<Boolean, Mono<RangeMap>> loader) {
-    this.loader = loader;
-  }
-
-  /** The known map, unless there is none or it equals {@code stale}. */
-  Mono<RangeMap> otherThan(@Nullable RangeMap stale) {
+  /**
+   * The known map, unless there is none or it equals {@code stale}. The loader is told whether a
+   * map was seen before, and so must be asked for anew.
+   */
+  Mono<RangeMap> otherThan(@Nullable RangeMap stale, Function<Boolean, Mono<RangeMap>> loader) {
     RangeMap map = known;
     return map != null && !map.equals(stale)
         ? Mono.just(map)
-        : Mono.fromFuture(load(), /* suppressCancel= */ true);
+        : Mono.fromFuture(load(loader), /* suppressCancel= */ true);
   }
 
-  private synchronized CompletableFuture<RangeMap> load() {
+  private synchronized CompletableFuture<RangeMap> load(Function<Boolean, Mono<RangeMap>> loader) {
     if (loading == null || loading.isDone()) {
       loading = loader.apply(known != null).doOnNext(map -> known = map).toFuture();
     }

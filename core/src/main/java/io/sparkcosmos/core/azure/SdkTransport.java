@@ -38,6 +38,7 @@ import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.option.ReadOptions.Consistency;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Method;
 import java.net.URI;
@@ -153,7 +154,7 @@ final class SdkTransport {
         /* cosmosAuthorizationTokenResolver= */ null,
         new AzureKeyCredential(connection.key()),
         /* tokenCredential= */ null,
-        /* sessionCapturingOverride= */ false,
+        /* sessionCapturingOverride= */ true,
         /* connectionSharingAcrossClientsEnabled= */ false,
         /* contentResponseOnWriteEnabled= */ false,
         /* metadataCachesSnapshot= */ null,
@@ -262,6 +263,20 @@ final class SdkTransport {
                 reply.status().equals(BEHIND_SESSION) && request.isRead() && readsElsewhere()
                     ? sendOnce(request, true)
                     : Mono.just(reply));
+  }
+
+  Mono<Reply> sendToWriteRegion(Request request) {
+    return sendOnce(request, true);
+  }
+
+  /** How reads behave that ask for nothing. */
+  Consistency accountConsistency() {
+    return switch (client.getDefaultConsistencyLevelOfAccount()) {
+      case STRONG -> Consistency.GLOBAL_STRONG;
+      case BOUNDED_STALENESS -> Consistency.LATEST_COMMITTED;
+      case SESSION -> Consistency.SESSION;
+      case CONSISTENT_PREFIX, EVENTUAL -> Consistency.EVENTUAL;
+    };
   }
 
   private boolean readsElsewhere() {

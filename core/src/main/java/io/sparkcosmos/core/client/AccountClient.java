@@ -3,6 +3,8 @@ package io.sparkcosmos.core.client;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,5 +50,15 @@ public interface AccountClient {
   void replaceThroughput(ContainerName name, Throughput throughput);
 
   /** Makes no request. Clients of the same container share what they know of its ranges. */
-  ContainerClient container(ContainerRef container);
+  default ContainerClient container(ContainerRef container) {
+    return container(
+        container, Freshness.ACCOUNT_DEFAULT, () -> CompletableFuture.completedFuture(true));
+  }
+
+  /**
+   * @param whenGone is called and waited for before a request fails with a {@link
+   *     ContainerGoneException}; it must not block
+   */
+  ContainerClient container(
+      ContainerRef container, Freshness freshness, Supplier<CompletableFuture<?>> whenGone);
 }

@@ -9,6 +9,6 @@ public final class ContainerGoneException extends ConnectorException {
         "The container "
             + name
             + " was dropped, or dropped and created again, after the statement was planned."
-            + " Run REFRESH TABLE on it, then run the statement again.");
+            + " If it exists now, run the statement again; a DataFrame must be loaded anew.");
   }
 }

@@ -8,16 +8,24 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The results of a query over a feed range, each exactly once, holding one page at a time. It rides
- * out splits, merges, throttling and passing faults. ORDER BY, TOP and aggregates apply to each
- * physical partition by itself. For use by one thread; an interrupt ends its wait.
+ * The results of a query over a feed range, each exactly once, holding one page at a time, or two
+ * if it reads ahead. It rides out splits, merges, throttling and passing faults. ORDER BY, TOP and
+ * aggregates apply to each physical partition by itself. For use by one thread; an interrupt ends
+ * its wait.
  */
 public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   /** A range still to be read, and how far it has been. */
   private record Unread(FeedRange range, @Nullable String continuation) {}
+
+  /** A request under way for the first unread range. */
+  private record Sent(PageRequest request, CompletableFuture<Page> reply) {}
+
+  /** Spark does not say that it will stop early; a caller that used up two pages seldom does. */
+  private static final int PAGES_BEFORE_READING_AHEAD = 2;
 
   private final ContainerClient client;
   private final Query query;
@@ -25,6 +33,9 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   private final Deque<Unread> unread = new ArrayDeque<>();
   private Iterator<JsonNode> items = Collections.emptyIterator();
   private @Nullable RangeMap partitions;
+  private boolean readsAhead;
+  private @Nullable Sent ahead;
+  private long pagesWithResults;
   private double requestCharge;
   private long requests;
   private long bytes;
@@ -35,6 +46,12 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
     this.query = query;
     this.pageSize = pageSize;
     range.intersect(FeedRange.ALL).ifPresent(known -> unread.push(new Unread(known, null)));
+  }
+
+  /** Lets a long read fetch each page while the caller works on the one before. */
+  public QueryCursor readingAhead(boolean allowed) {
+    readsAhead = allowed;
+    return this;
   }
 
   @Override
@@ -60,7 +77,16 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
     while (true) {
       partitions = map;
       try {
-        return fetch(nextRequest(map));
+        Sent sent = ahead != null ? ahead : send(map);
+        ahead = null;
+        Page page = receive(sent);
+        if (!page.items().isEmpty()
+            && ++pagesWithResults > PAGES_BEFORE_READING_AHEAD
+            && readsAhead
+            && !unread.isEmpty()) {
+          ahead = send(map);
+        }
+        return page;
       } catch (ServiceException e) {
         retries.pauseOrThrow(e);
         if (e.status().isRangeGone()) {
@@ -82,16 +108,25 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
         query, holders.get(0), unread.element().range(), pageSize, whole.continuation());
   }
 
-  private Page fetch(PageRequest request) {
+  private Sent send(RangeMap map) {
+    PageRequest request = nextRequest(map);
     requests++;
-    Page page = Futures.await(client.query(request));
-    requestCharge += page.requestCharge();
-    bytes += page.bytes();
+    return new Sent(request, client.query(request));
+  }
+
+  private Page receive(Sent sent) {
+    Page page = Futures.await(sent.reply());
+    count(page);
     unread.pop();
     if (page.continuation() != null) {
-      unread.push(new Unread(request.range(), page.continuation()));
+      unread.push(new Unread(sent.request().range(), page.continuation()));
     }
     return page;
+  }
+
+  private void count(Page page) {
+    requestCharge += page.requestCharge();
+    bytes += page.bytes();
   }
 
   /** The request units that the pages so far have cost. */
@@ -111,6 +146,10 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
 
   @Override
   public void close() {
+    if (ahead != null && !ahead.reply().cancel(true) && !ahead.reply().isCompletedExceptionally()) {
+      count(ahead.reply().join());
+    }
+    ahead = null;
     unread.clear();
     items = Collections.emptyIterator();
   }

@@ -13,6 +13,15 @@ public final class ReadOptions {
     CUSTOM
   }
 
+  /** How recent the data of a read is. */
+  public enum Consistency {
+    DEFAULT,
+    EVENTUAL,
+    SESSION,
+    LATEST_COMMITTED,
+    GLOBAL_STRONG
+  }
+
   public static final Option<Integer> PAGE_SIZE =
       Option.of(
           "read.maxItemCount", OptionType.POSITIVE, "1000", "The most documents in one page.");
@@ -23,7 +32,7 @@ public final class ReadOptions {
           OptionType.choice(Partitioning.class),
           "Default",
           "`Default` and `Restrictive` plan one task per physical partition. `Aggressive` cuts"
-              + " partitions so that every core has work, and `Custom` into `targetedCount` tasks.");
+              + " partitions so that every core has work and no task has much over 1 GB, and `Custom` into `targetedCount` tasks.");
 
   public static final Option<Integer> TARGETED_COUNT =
       Option.of(
@@ -45,7 +54,37 @@ public final class ReadOptions {
           "Whether Cosmos DB applies filters, LIMIT and `count(*)` and prunes nested fields. With"
               + " `false`, Spark does all of that itself, over every document.");
 
+  public static final Option<Boolean> RUNTIME_FILTERING =
+      Option.of(
+          "read.runtimeFiltering.enabled",
+          OptionType.BOOLEAN,
+          "true",
+          "Lets a broadcast join on the partition key narrow the scan to the keys that it found.");
+
+  public static final Option<Boolean> FORCE_EVENTUAL =
+      Option.of(
+          "read.forceEventualConsistency",
+          OptionType.BOOLEAN,
+          "false",
+          "Reads from any replica, which may lack even what the previous statement wrote.");
+
+  public static final Option<Consistency> CONSISTENCY =
+      Option.of(
+          "read.consistencyStrategy",
+          OptionType.choice(Consistency.class),
+          "Default",
+          "Replaces the account's [consistency](consistency.md) for reads. Any value but `Default`"
+              + " wins over `forceEventualConsistency`.");
+
   private ReadOptions() {}
+
+  /** What the two options on consistency come to. */
+  public static Consistency consistency(Options options) {
+    Consistency chosen = options.get(CONSISTENCY);
+    return chosen == Consistency.DEFAULT && options.get(FORCE_EVENTUAL)
+        ? Consistency.EVENTUAL
+        : chosen;
+  }
 
   /** An empty list is refused, as it could mean everything or nothing. */
   private static OptionType<List<FeedRange>> feedRanges() {

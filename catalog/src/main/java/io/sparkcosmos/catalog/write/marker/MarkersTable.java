@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.write.marker;
 
+import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.writer.MarkerScope;
@@ -34,8 +35,12 @@ public final class MarkersTable implements SupportsRead, SupportsDelete {
 
   /** Deletes markers from the driver, a page at a time. Reports a failure instead of throwing. */
   public static SweepReport sweep(Target target, MarkerScope scope) {
-    return MarkerSweep.run(
-        target.client(), WriteSettings.from(target.options()), scope, () -> false);
+    try {
+      return MarkerSweep.run(
+          target.writeClient(), WriteSettings.from(target.options()), scope, () -> false);
+    } finally {
+      History.wrote(target.container(), 0);
+    }
   }
 
   @Override
