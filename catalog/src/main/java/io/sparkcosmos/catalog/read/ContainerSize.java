@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** How much a container holds. An estimate, since the service's figures lag behind writes. */
 public record ContainerSize(long documents, long bytes) {
+  private static final long TASK_BYTES = 1L << 30;
+  private static final int MOST_TASKS = 100_000;
+
   /**
    * Empty if the service does not say, or counts no documents, as it does for minutes after a first
    * load. To be called on the driver.
@@ -15,6 +18,11 @@ public record ContainerSize(long documents, long bytes) {
   public static Optional<ContainerSize> of(Target target) {
     return Facts.get(Facts.Kind.SIZE, target.container(), target.options(), () -> read(target))
         .map(size -> size.atLeast(History.recentRows(target.container())));
+  }
+
+  /** How many tasks of about a gigabyte it makes. */
+  int tasks() {
+    return (int) Math.min(MOST_TASKS, bytes / TASK_BYTES + 1);
   }
 
   private ContainerSize atLeast(long count) {

@@ -12,11 +12,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -31,12 +35,31 @@ public record CosmosScan(
     StructType readSchema,
     Optional<Set<PartitionKey>> keys,
     List<String> pushedFilters)
-    implements Scan, Batch {
+    implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
   private static final int MAX_DESCRIBED_LENGTH = 500;
 
   @Override
   public Batch toBatch() {
-    return this;
+    return RuntimeKeys.take(this).map(this::withKeys).orElse(this);
+  }
+
+  private CosmosScan withKeys(Set<PartitionKey> fewer) {
+    return new CosmosScan(target, tableSchema, readSchema, Optional.of(fewer), pushedFilters);
+  }
+
+  @Override
+  public NamedReference[] filterAttributes() {
+    return RuntimeKeys.columns(this);
+  }
+
+  @Override
+  public void filter(Filter[] filters) {
+    RuntimeKeys.offer(this, filters);
+  }
+
+  @Override
+  public Statistics estimateStatistics() {
+    return ScanStatistics.of(this);
   }
 
   @Override
@@ -51,7 +74,12 @@ public record CosmosScan(
   private int targetedTasks() {
     return switch (target.options().get(ReadOptions.PARTITIONING)) {
       case DEFAULT, RESTRICTIVE -> 1;
-      case AGGRESSIVE -> SparkSession.active().sparkContext().defaultParallelism();
+      case AGGRESSIVE ->
+          Math.max(
+              SparkSession.active().sparkContext().defaultParallelism(),
+              keys.isPresent() || rangeFilter().isPresent()
+                  ? 1
+                  : ContainerSize.of(target).map(ContainerSize::tasks).orElse(1));
       case CUSTOM -> target.options().get(ReadOptions.TARGETED_COUNT);
     };
   }

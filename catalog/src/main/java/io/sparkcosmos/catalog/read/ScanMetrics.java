@@ -11,26 +11,31 @@ import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 public final class ScanMetrics {
   private static final CustomMetric CHARGE = new RequestCharge();
   private static final CustomMetric REQUESTS = new Requests();
+  private static final CustomMetric BYTES = new Bytes();
   private static final CustomMetric MISMATCHES = new Mismatches();
 
   private ScanMetrics() {}
 
-  record Cost(double requestCharge, long requests) {
-    static final Cost NONE = new Cost(0, 0);
+  record Cost(double requestCharge, long requests, long bytes) {
+    static final Cost NONE = new Cost(0, 0, 0);
 
     Cost plus(QueryCursor cursor) {
-      return new Cost(requestCharge + cursor.requestCharge(), requests + cursor.requests());
+      return new Cost(
+          requestCharge + cursor.requestCharge(),
+          requests + cursor.requests(),
+          bytes + cursor.bytes());
     }
   }
 
   static CustomMetric[] supported() {
-    return new CustomMetric[] {CHARGE, REQUESTS, MISMATCHES};
+    return new CustomMetric[] {CHARGE, REQUESTS, BYTES, MISMATCHES};
   }
 
   static CustomTaskMetric[] values(Cost cost, long mismatches) {
     return new CustomTaskMetric[] {
       new Value(CHARGE.name(), Math.round(cost.requestCharge() * 100)),
       new Value(REQUESTS.name(), cost.requests()),
+      new Value(BYTES.name(), cost.bytes()),
       new Value(MISMATCHES.name(), mismatches)
     };
   }
@@ -65,6 +70,19 @@ public final class ScanMetrics {
     @Override
     public String description() {
       return "requests";
+    }
+  }
+
+  /** The size of the replies' bodies. */
+  public static final class Bytes extends CustomSumMetric {
+    @Override
+    public String name() {
+      return "bytes";
+    }
+
+    @Override
+    public String description() {
+      return "bytes received";
     }
   }
 

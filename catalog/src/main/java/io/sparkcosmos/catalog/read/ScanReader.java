@@ -19,7 +19,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Streams one task's documents as rows, holding a page at a time. */
+/** Streams one task's documents as rows, holding at most two pages. */
 final class ScanReader implements PartitionReader<InternalRow> {
   record Factory(Target target, StructType tableSchema, StructType readSchema)
       implements PartitionReaderFactory {
@@ -47,7 +47,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
   }
 
   private QueryCursor open(ScanTask.Read read) {
-    return new QueryCursor(client, read.query(), read.range(), pageSize);
+    return new QueryCursor(client, read.query(), read.range(), pageSize).readingAhead(true);
   }
 
   @Override

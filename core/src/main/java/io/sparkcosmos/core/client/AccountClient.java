@@ -56,6 +56,8 @@ public interface AccountClient {
   }
 
   /**
+   * Likewise, with a choice of what reads see.
+   *
    * @param whenGone is called and waited for before a request fails with a {@link
    *     ContainerGoneException}; it must not block
    */

@@ -92,6 +92,23 @@ class ScanTest {
   }
 
   @Test
+  void aLongReadKeepsOnePageAheadAndDropsItWhenClosed() {
+    ContainerClient client = TestAccount.open(account, TestAccount.filled(1, 20));
+    QueryCursor cursor = new QueryCursor(client, ALL_IDS, FeedRange.ALL, 2).readingAhead(true);
+    List<Long> requests = new ArrayList<>();
+
+    for (int i = 0; i < 8; i++) {
+      cursor.next();
+      requests.add(cursor.requests());
+    }
+    cursor.close();
+
+    assertThat(requests).containsExactly(1L, 1L, 2L, 2L, 4L, 4L, 5L, 5L);
+    assertThat(cursor.hasNext()).isFalse();
+    assertThat(cursor.requests()).isEqualTo(5);
+  }
+
+  @Test
   void oneRefreshServesAllWhoSawTheSameStaleMap() {
     ContainerName name = TestAccount.filled(2, 0);
     ContainerClient client = TestAccount.open(account, name);
