@@ -2,10 +2,12 @@ package io.sparkcosmos.catalog;
 
 import io.sparkcosmos.catalog.metadata.FormatTargets;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
+import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.OptionLayers;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.option.Options;
 import java.util.Map;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
@@ -28,7 +30,9 @@ public final class CosmosItemsSource implements TableProvider, DataSourceRegiste
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
-    return InferredSchemas.of(FormatTargets.resolve(options.asCaseSensitiveMap()));
+    Target target = FormatTargets.resolve(options.asCaseSensitiveMap());
+    CustomQueries.refuseInherited(target, Options.parse(options.asCaseSensitiveMap()));
+    return InferredSchemas.of(target);
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.json.Numbers;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns Spark's values, internal or external, into the key values that a write would store. */
 final class KeyValues {
-  private static final long LARGEST_EXACT_INTEGER = 1L << 53;
-
   private KeyValues() {}
 
   static boolean isKeyType(DataType type) {
@@ -103,7 +102,7 @@ final class KeyValues {
         number instanceof Float single
             ? Double.parseDouble(NumberOutput.toString(single.floatValue(), true))
             : number.doubleValue();
-    if (!Double.isFinite(nearest) || !survives(number, nearest)) {
+    if (!Double.isFinite(nearest) || !survives(number)) {
       throw new ConnectorException(
           "The number "
               + number
@@ -113,13 +112,12 @@ final class KeyValues {
     return nearest;
   }
 
-  private static boolean survives(Number number, double nearest) {
+  private static boolean survives(Number number) {
     if (number instanceof Long whole) {
-      return -LARGEST_EXACT_INTEGER <= whole && whole <= LARGEST_EXACT_INTEGER;
+      return Numbers.isSafe(whole);
+    } else if (number instanceof BigDecimal decimal) {
+      return Numbers.survives(decimal);
     }
-    if (number instanceof BigDecimal decimal) {
-      return new BigDecimal(NumberOutput.toString(nearest, true)).compareTo(decimal) == 0;
-    }
-    return !(number instanceof BigInteger whole) || survives(new BigDecimal(whole), nearest);
+    return !(number instanceof BigInteger whole) || Numbers.survives(new BigDecimal(whole));
   }
 }

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.codec;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.json.Numbers;
 import io.sparkcosmos.core.option.DateColumn.Form;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.core.option.Options;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.json.Numbers;
 import java.io.UncheckedIOException;
 import org.apache.spark.unsafe.types.UTF8String;
 

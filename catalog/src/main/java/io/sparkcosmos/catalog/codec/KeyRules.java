@@ -37,7 +37,8 @@ final class KeyRules {
       }
       List<Place> children = place.type() instanceof StructType ? place.children() : List.of();
       Optional<Place> next = children.stream().filter(c -> c.property().equals(segment)).findAny();
-      if (children.stream().anyMatch(Place::isBody)
+      if (Variants.isVariant(place.type())
+          || children.stream().anyMatch(Place::isBody)
           || (next.isEmpty() && nullKey == NullKey.ABSENT)) {
         return;
       }

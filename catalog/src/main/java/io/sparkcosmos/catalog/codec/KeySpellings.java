@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.codec;
 
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.json.Numbers;
 import io.sparkcosmos.core.key.KeyDefinition.Hashing;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.KeyValue.Constant;

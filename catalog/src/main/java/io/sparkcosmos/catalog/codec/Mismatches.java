@@ -86,9 +86,10 @@ final class Mismatches {
 
   private ConnectorException failure(String problem, String change, UnaryOperator<String> sql) {
     String table = target.table();
+    JsonNode id = document.path(PropertyNames.ID);
     return new ConnectorException(
-        "Cannot read document "
-            + JsonText.brief(document.path(PropertyNames.ID))
+        "Cannot read "
+            + (id.isMissingNode() ? "a result" : "document " + JsonText.brief(id))
             + " of "
             + target
             + ": "

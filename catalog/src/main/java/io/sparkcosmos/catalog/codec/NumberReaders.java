@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.json.Numbers;
 import java.math.BigDecimal;
 import java.util.function.LongFunction;
 import org.apache.spark.sql.types.Decimal;

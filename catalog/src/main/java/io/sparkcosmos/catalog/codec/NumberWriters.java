@@ -1,5 +1,8 @@
 package io.sparkcosmos.catalog.codec;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.sparkcosmos.core.json.Numbers;
+import java.io.IOException;
 import java.math.BigDecimal;
 import org.apache.spark.sql.types.DecimalType;
 
@@ -8,23 +11,27 @@ final class NumberWriters {
   private NumberWriters() {}
 
   static ValueWriter bigint(Place place) {
-    return (row, ordinal, out) -> {
-      long value = row.getLong(ordinal);
-      if (!Numbers.isSafe(value)) {
-        throw rounded(place.sql(), Long.toString(value));
-      }
-      out.writeNumber(value);
-    };
+    return (row, ordinal, out) -> write(place, row.getLong(ordinal), out);
   }
 
   static ValueWriter decimal(Place place, DecimalType type) {
-    return (row, ordinal, out) -> {
-      BigDecimal value = row.getDecimal(ordinal, type.precision(), type.scale()).toJavaBigDecimal();
-      if (!Numbers.survives(value)) {
-        throw rounded(place.sql(), value.toPlainString());
-      }
-      out.writeNumber(Numbers.text(value));
-    };
+    return (row, ordinal, out) ->
+        write(
+            place, row.getDecimal(ordinal, type.precision(), type.scale()).toJavaBigDecimal(), out);
+  }
+
+  static void write(Place place, long value, JsonGenerator out) throws IOException {
+    if (!Numbers.isSafe(value)) {
+      throw rounded(place.sql(), Long.toString(value));
+    }
+    out.writeNumber(value);
+  }
+
+  static void write(Place place, BigDecimal value, JsonGenerator out) throws IOException {
+    if (!Numbers.survives(value)) {
+      throw rounded(place.sql(), value.toPlainString());
+    }
+    out.writeNumber(Numbers.text(value));
   }
 
   static Refusal rounded(String path, String number) {

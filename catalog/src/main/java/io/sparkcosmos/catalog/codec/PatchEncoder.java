@@ -69,7 +69,9 @@ public final class PatchEncoder {
       } else if (rule.action() != Action.NONE && !place.isBody() && !rules.isFixed(path)) {
         boolean skipsNull = entry.isEmpty() && rules.skipsNulls();
         Member member = member(writers, place, i, rule, skipsNull);
-        columns.add(new Column(i, rule.action(), path, member, skipsNull, rules.holdsKey(path)));
+        // A VARIANT leaves its NULL out by itself, and its JSON nulls are meant.
+        boolean dropsNulls = skipsNull && !Variants.isVariant(place.type());
+        columns.add(new Column(i, rule.action(), path, member, dropsNulls, rules.holdsKey(path)));
       }
     }
     for (PatchColumn entry : unmatched) {
@@ -97,7 +99,10 @@ public final class PatchEncoder {
           text.omitsNull(),
           text.omission());
     }
-    boolean isNumber = place.type() instanceof NumericType || place.type() instanceof NullType;
+    boolean isNumber =
+        place.type() instanceof NumericType
+            || place.type() instanceof NullType
+            || Variants.isVariant(place.type());
     // A table's other columns come along whether wanted or not, and do no harm while NULL.
     boolean mayBeIdle = skipsNull || rules.holdsKey(place.properties());
     if (rule.action() == Action.INCREMENT && !isNumber && !mayBeIdle) {

@@ -46,6 +46,12 @@ record Place(
     return type instanceof StringType || type instanceof CharType || type instanceof VarcharType;
   }
 
+  /** This position, for a value of another type. */
+  Place as(DataType type) {
+    return new Place(
+        key, parent, DataTypes.createStructField(field.name(), type, true), properties);
+  }
+
   Place child(StructField child) {
     return below(child, PropertyNames.of(key, properties, (StructType) type(), child.name()));
   }

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.json.Numbers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.codec;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.json.Numbers;
 import java.math.BigDecimal;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Literal;

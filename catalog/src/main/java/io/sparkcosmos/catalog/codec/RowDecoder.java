@@ -35,7 +35,7 @@ public final class RowDecoder {
     row = new GenericInternalRow(values);
   }
 
-  /** The document must have its id. The row is valid until the next call. */
+  /** Errors name the document by its id, if it has one. The row is valid until the next call. */
   public InternalRow decode(ObjectNode document) {
     mismatches.enter(document);
     reader.fill(document, values);

@@ -256,11 +256,12 @@ public final class RowLocator {
     if (rest.isEmpty() && Place.isText(place.type())) {
       TextWriter text = new TextWriter(place);
       return (row, i) -> TextNode.valueOf(text.decode(row.getUTF8String(i)));
-    } else if (rest.isEmpty()) {
+    } else if (rest.isEmpty() || Variants.isVariant(place.type())) {
       Member member = writers.keyMember(place);
+      KeyPath below = new KeyPath(rest);
       return (row, i) -> {
         member.write(row, i, buffer.start());
-        return Json.MAPPER.readTree(buffer.finish());
+        return below.find(Json.MAPPER.readTree(buffer.finish()));
       };
     } else if (place.type() instanceof StructType struct) {
       Finder<InternalRow> fields = inStruct(place, rest);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one place, and deals with the values that are null, absent or do not fit. */
 record Slot(Place place, ValueReader reader, boolean nullable, Mismatches mismatches) {
   @Nullable Object read(@Nullable JsonNode node) {
-    if (node == null || node.isNull()) {
+    if (node == null || (node.isNull() && !reader.readsNull())) {
       if (!nullable) {
         throw mismatches.missing(place);
       }

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns the JSON values of one place into Catalyst values. */
 @FunctionalInterface
 interface ValueReader {
-  /** Takes a value other than JSON null. Returns null if it does not fit. */
+  /** Takes JSON null only if it {@link #readsNull}. Returns null if it does not fit. */
   @Nullable Object read(JsonNode node);
+
+  /** Whether JSON null is a value here, apart from an absent property. */
+  default boolean readsNull() {
+    return false;
+  }
 }

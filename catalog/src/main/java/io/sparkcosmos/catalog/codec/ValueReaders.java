@@ -61,6 +61,8 @@ record ValueReaders(Options options, Mismatches mismatches) {
       return Intervals.reader(interval);
     } else if (type instanceof BinaryType) {
       return ValueReaders::readBinary;
+    } else if (Variants.isVariant(type)) {
+      return Variants.reader(place);
     } else if (type instanceof NullType) {
       return node -> null;
     } else if (type instanceof StructType struct) {

@@ -32,8 +32,10 @@ record ValueWriters(Options options) {
   Member member(Place place) {
     Inclusion mode = options.get(ValueOptions.INCLUSION);
     boolean isElement = requireNonNull(place.parent()).type() instanceof ArrayType;
-    // The service refuses a null ttl.
-    boolean omitsNull = place.isColumn("ttl") || (mode != Inclusion.ALWAYS && !isElement);
+    boolean isVariant = Variants.isVariant(place.type());
+    // The service refuses a null ttl, and a VARIANT has a null of its own.
+    boolean omitsNull =
+        place.isColumn("ttl") || ((isVariant || mode != Inclusion.ALWAYS) && !isElement);
     return new Member(writer(place), omitsNull, Omission.of(mode, place.type()));
   }
 
@@ -71,6 +73,8 @@ record ValueWriters(Options options) {
       return (row, i, out) -> out.writeString(Intervals.microsText(row.getLong(i)));
     } else if (type instanceof BinaryType) {
       return (row, i, out) -> out.writeBinary(row.getBinary(i));
+    } else if (Variants.isVariant(type)) {
+      return Variants.writer(this, place);
     } else if (type instanceof NullType) {
       return (row, i, out) -> out.writeNull();
     } else if (type instanceof StructType struct) {

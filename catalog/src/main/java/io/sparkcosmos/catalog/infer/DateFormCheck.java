@@ -53,7 +53,7 @@ public final class DateFormCheck {
       return;
     }
     List<Set<Column>> found =
-        new Sampler(target.client(), selection(columns))
+        new Sampler(target.client(), Sampler.select(selection(columns)))
             .drawFromEach(
                 DOCUMENTS_PER_PARTITION,
                 HashSet::new,

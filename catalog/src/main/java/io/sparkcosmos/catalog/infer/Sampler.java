@@ -34,13 +34,16 @@ final class Sampler {
   private final ContainerClient client;
   private final Query query;
 
-  /** {@code selection} is what follows SELECT, with the document named {@code c}. */
-  Sampler(ContainerClient client, String selection) {
+  Sampler(ContainerClient client, Query query) {
     this.client = client;
-    query =
-        new Query(
-            "SELECT " + selection + " FROM c WHERE NOT STARTSWITH(c.id, @marker)",
-            Map.of("@marker", TextNode.valueOf(PropertyNames.MARKER_PREFIX)));
+    this.query = query;
+  }
+
+  /** {@code selection} is what follows SELECT, with the document named {@code c}. */
+  static Query select(String selection) {
+    return new Query(
+        "SELECT " + selection + " FROM c WHERE NOT STARTSWITH(c.id, @marker)",
+        Map.of("@marker", TextNode.valueOf(PropertyNames.MARKER_PREFIX)));
   }
 
   List<FeedRange> ranges() {

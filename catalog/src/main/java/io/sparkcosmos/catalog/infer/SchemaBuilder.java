@@ -36,7 +36,7 @@ final class SchemaBuilder {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaBuilder.class);
 
   /** Stands in a path for a step into an array or map, where no key can be. */
-  private static final List<String> REPEATED = List.of("[]");
+  static final List<String> REPEATED = List.of("[]");
 
   private final Target target;
   private final KeyDefinition key;
@@ -48,8 +48,19 @@ final class SchemaBuilder {
     forceNullable = target.options().get(InferenceOptions.FORCE_NULLABLE);
   }
 
-  StructType build(Shape documents) {
-    Set<String> system = systemColumns();
+  /** The columns of a query's results, which need have neither id nor key. */
+  StructType buildOfResults(Shape results) {
+    return struct(results, List.of(), Set.of(), MAX_COLUMNS);
+  }
+
+  /** {@code keepsSystem} makes columns of the system properties that the documents have. */
+  StructType build(Shape documents, boolean keepsSystem) {
+    Set<String> system = new TreeSet<>(systemColumns());
+    if (keepsSystem) {
+      PropertyNames.SERVICE_OWNED.stream()
+          .filter(documents.fields()::containsKey)
+          .forEach(system::add);
+    }
     PropertyNames.SERVICE_OWNED.forEach(documents.fields()::remove);
     StructType schema = struct(documents, List.of(), MAX_COLUMNS);
     if (schema.size() < documents.fields().size()) {
@@ -60,7 +71,7 @@ final class SchemaBuilder {
           documents.fields().size(),
           schema.size());
     }
-    for (String name : new TreeSet<>(system)) {
+    for (String name : system) {
       boolean isTime = name.equals(PropertyNames.TIMESTAMP);
       schema = schema.add(name, isTime ? DataTypes.LongType : DataTypes.StringType);
     }
@@ -82,6 +93,10 @@ final class SchemaBuilder {
       leading.add(PropertyNames.ID);
     }
     leading.addAll(PropertyNames.keyNames(key, path));
+    return struct(shape, path, leading, limit);
+  }
+
+  private StructType struct(Shape shape, List<String> path, Set<String> leading, int limit) {
     List<String> commonFirst =
         shape.fields().keySet().stream()
             .filter(name -> !leading.contains(name))
@@ -136,8 +151,8 @@ final class SchemaBuilder {
       return DataTypes.createArrayType(type(shape.elements(), REPEATED));
     } else if (!shape.isOnly(Kind.OBJECT)) {
       return DataTypes.StringType;
-    } else if (shape.fields().isEmpty() || shape.fields().size() > MAX_FIELDS) {
-      DataType values = type(Shape.union(shape.fields().values()), REPEATED);
+    } else if (shape.fields().isEmpty() || shape.isMap()) {
+      DataType values = type(shape.entries(), REPEATED);
       return DataTypes.createMapType(DataTypes.StringType, values);
     }
     return struct(shape, path, Integer.MAX_VALUE);

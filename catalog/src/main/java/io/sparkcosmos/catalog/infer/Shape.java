@@ -1,17 +1,21 @@
 package io.sparkcosmos.catalog.infer;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sparkcosmos.catalog.codec.Numbers;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.core.json.Numbers;
+import io.sparkcosmos.core.key.KeyDefinition;
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What was seen at one path. It only counts and unites, so the order of documents cannot show. */
-final class Shape {
+final class Shape implements Serializable {
   /** Anything deeper is JSON text. */
   static final int MAX_DEPTH = 16;
 
@@ -32,6 +36,10 @@ final class Shape {
   private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
   private final Map<String, Shape> fields = new HashMap<>();
   private @Nullable Shape elements;
+
+  /** All the values of an object that has turned out to be a map, whose names are forgotten. */
+  private @Nullable Shape entries;
+
   private long values;
 
   static Shape union(Collection<Shape> shapes) {
@@ -40,22 +48,57 @@ final class Shape {
     return union;
   }
 
-  void add(JsonNode document) {
-    add(document, 0);
+  /** Returns how many values were visited, which is the most paths that can be new. */
+  int add(JsonNode document) {
+    return add(document, 0);
   }
 
-  private void add(JsonNode node, int depth) {
+  private int add(JsonNode node, int depth) {
+    int visited = 1;
     if (node.isNull()) {
-      return;
+      return visited;
     }
     values++;
     Kind kind = depth > MAX_DEPTH && node.isContainerNode() ? Kind.TEXT : kindOf(node);
     kinds.add(kind);
     if (kind == Kind.ARRAY) {
-      node.forEach(element -> elements().add(element, depth + 1));
+      for (JsonNode element : node) {
+        visited += elements().add(element, depth + 1);
+      }
     } else if (kind == Kind.OBJECT) {
-      node.properties().forEach(entry -> field(entry.getKey()).add(entry.getValue(), depth + 1));
+      for (Map.Entry<String, JsonNode> entry : node.properties()) {
+        visited += field(entry.getKey()).add(entry.getValue(), depth + 1);
+      }
     }
+    return visited;
+  }
+
+  /** Forgets the names in objects that will be maps whatever follows. Returns the paths left. */
+  long foldMaps(KeyDefinition key, List<String> path) {
+    if (isMap() && !path.isEmpty() && PropertyNames.keyNames(key, path).isEmpty()) {
+      entries = entries();
+      fields.clear();
+    }
+    long paths = 1;
+    for (Map.Entry<String, Shape> field : fields.entrySet()) {
+      List<String> below = Stream.concat(path.stream(), Stream.of(field.getKey())).toList();
+      paths += field.getValue().foldMaps(key, below);
+    }
+    paths += elements == null ? 0 : elements.foldMaps(key, SchemaBuilder.REPEATED);
+    return paths + (entries == null ? 0 : entries.foldMaps(key, SchemaBuilder.REPEATED));
+  }
+
+  boolean isMap() {
+    return entries != null || fields.size() > SchemaBuilder.MAX_FIELDS;
+  }
+
+  /** The values of all properties together. */
+  Shape entries() {
+    Shape all = union(fields.values());
+    if (entries != null) {
+      all.merge(entries);
+    }
+    return all;
   }
 
   private static Kind kindOf(JsonNode node) {
@@ -71,12 +114,16 @@ final class Shape {
     return Kind.TEXT;
   }
 
-  private void merge(Shape other) {
+  void merge(Shape other) {
     values += other.values;
     kinds.addAll(other.kinds);
     other.fields.forEach((name, shape) -> field(name).merge(shape));
     if (other.elements != null) {
       elements().merge(other.elements);
+    }
+    if (other.entries != null) {
+      entries = entries == null ? new Shape() : entries;
+      entries.merge(other.entries);
     }
   }
 

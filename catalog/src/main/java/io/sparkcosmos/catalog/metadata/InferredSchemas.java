@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.metadata;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.catalog.infer.SchemaSampler;
+import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Futures;
@@ -35,10 +36,16 @@ public final class InferredSchemas {
 
   public static StructType of(Target target) {
     if (!target.options().get(InferenceOptions.ENABLED)) {
-      return WITHOUT_INFERENCE;
+      // A query's results need have no id.
+      return CustomQueries.ofFormat(target).isPresent()
+          ? WITHOUT_INFERENCE.asNullable()
+          : WITHOUT_INFERENCE;
     }
     List<Option<?>> relevant = new ArrayList<>(OptionCatalog.declaredIn(InferenceOptions.class));
     relevant.add(ConnectionOptions.ENDPOINT);
+    if (target.table() != null) {
+      relevant.remove(InferenceOptions.CUSTOM_QUERY); // It never shapes a catalog's table.
+    }
     Key key = new Key(target.container(), target.options().only(relevant));
     CompletableFuture<StructType> mine = new CompletableFuture<>();
     CompletableFuture<StructType> other = CACHE.asMap().putIfAbsent(key, mine);

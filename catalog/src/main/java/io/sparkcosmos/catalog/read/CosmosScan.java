@@ -101,7 +101,7 @@ public record CosmosScan(
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return new ScanReader.Factory(target, tableSchema, readSchema);
+    return new ScanReader.Factory(target, tableSchema, readSchema, false);
   }
 
   /** Said outright, or Spark would plan the tasks just to ask each of them. */

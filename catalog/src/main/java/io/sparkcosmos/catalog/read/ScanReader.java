@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.QueryCursor;
@@ -21,12 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams one task's documents as rows, holding at most two pages. */
 final class ScanReader implements PartitionReader<InternalRow> {
-  record Factory(Target target, StructType tableSchema, StructType readSchema)
+  /** A custom query hides markers itself, and what it calls {@code id} may be anything. */
+  record Factory(Target target, StructType tableSchema, StructType readSchema, boolean isCustom)
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition task) {
       return new ScanReader(
-          target, (ScanTask) task, new RowDecoder(target, tableSchema, readSchema));
+          target, (ScanTask) task, new RowDecoder(target, tableSchema, readSchema), isCustom);
     }
   }
 
@@ -34,11 +36,13 @@ final class ScanReader implements PartitionReader<InternalRow> {
   private final int pageSize;
   private final Iterator<ScanTask.Read> reads;
   private final RowDecoder decoder;
+  private final boolean isCustom;
   private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
   private QueryCursor cursor;
   private @Nullable InternalRow row;
 
-  private ScanReader(Target target, ScanTask task, RowDecoder decoder) {
+  private ScanReader(Target target, ScanTask task, RowDecoder decoder, boolean isCustom) {
+    this.isCustom = isCustom;
     this.client = target.client();
     this.pageSize = target.options().get(ReadOptions.PAGE_SIZE);
     this.reads = task.reads().iterator();
@@ -53,8 +57,9 @@ final class ScanReader implements PartitionReader<InternalRow> {
   @Override
   public boolean next() {
     while (hasDocument()) {
-      ObjectNode document = (ObjectNode) cursor.next();
-      if (!document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
+      ObjectNode document = UserQuery.asObject(cursor.next());
+      if (isCustom
+          || !document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
         row = decoder.decode(document);
         return true;
       }

@@ -2,15 +2,21 @@ package io.sparkcosmos.catalog.table;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
+import io.sparkcosmos.catalog.query.CustomQueries;
+import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
+import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.target.StatementReads;
+import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
@@ -98,7 +104,11 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return SystemColumn.ALL.toArray(MetadataColumn[]::new);
+    // A projection drops _etag and _ts, which must not pass for NULL.
+    boolean hasAll = CustomQueries.definedBy(state).map(UserQuery::givesDocuments).orElse(true);
+    return SystemColumn.ALL.stream()
+        .filter(column -> hasAll || column.name().equals(PropertyNames.RAW_BODY))
+        .toArray(MetadataColumn[]::new);
   }
 
   @Override
@@ -117,11 +127,16 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
     StatementReads.add(state.container());
-    return new CosmosScanBuilder(state.target(options.asCaseSensitiveMap()), schema());
+    Target target = state.target(options.asCaseSensitiveMap());
+    Optional<UserQuery> custom = CustomQueries.ofScan(state, target, options.asCaseSensitiveMap());
+    return custom.isPresent()
+        ? new CustomScanBuilder(target, custom.get(), schema())
+        : new CosmosScanBuilder(target, schema());
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    CustomQueries.refuseWrite(state);
     return new CosmosWriteBuilder(
         state.target(info.options().asCaseSensitiveMap()),
         acceptsAnyColumns() ? UndeclaredWrite.of(info, schema(), name()) : info,

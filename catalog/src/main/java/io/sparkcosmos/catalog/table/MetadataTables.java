@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.table;
 
+import io.sparkcosmos.catalog.infer.ShapeTable;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.read.FeedRangesTable;
 import io.sparkcosmos.catalog.write.marker.MarkersTable;
@@ -22,6 +23,8 @@ public final class MetadataTables {
           new FeedRangesTable(ContainerTables.load(account, container).state().target(Map.of()));
       case "markers" ->
           new MarkersTable(ContainerTables.load(account, container).state().target(Map.of()));
+      case "shape" -> new ShapeTable(ContainerTables.load(account, container).state(), false);
+      case "shape_sample" -> new ShapeTable(ContainerTables.load(account, container).state(), true);
       default -> throw new NoSuchTableException(identifier);
     };
   }

@@ -28,7 +28,7 @@ class SchemaBuilderTest {
   private static StructType infer(Target target, List<ObjectNode> documents) {
     Shape shape = new Shape();
     documents.forEach(shape::add);
-    return new SchemaBuilder(target).build(shape);
+    return new SchemaBuilder(target).build(shape, false);
   }
 
   private static StructType infer(Target target, String... documents) {

@@ -1,6 +1,6 @@
 package io.sparkcosmos.core.option;
 
-/** How a container without declared columns gets its schema. */
+/** How a container without declared columns gets its schema, and queries that set it. */
 public final class InferenceOptions {
   public static final Option<Boolean> ENABLED =
       Option.of(
@@ -15,6 +15,19 @@ public final class InferenceOptions {
           OptionType.POSITIVE,
           "1000",
           "How many documents are sampled. Every physical partition gives at least one.");
+
+  public static final Option<Boolean> FULL_SCAN =
+      Option.of(
+          "read.inferSchema.fullScan",
+          OptionType.BOOLEAN,
+          "false",
+          "Infers from every document instead of a sample, in a Spark job that reads them all.");
+
+  public static final Option<String> QUERY =
+      Option.of(
+          "read.inferSchema.query",
+          OptionType.TEXT,
+          "Cosmos SQL that picks the documents to infer from, run on each physical partition. The system properties that it returns become columns.");
 
   public static final Option<Boolean> INCLUDE_SYSTEM_PROPERTIES =
       Option.of(
@@ -36,6 +49,12 @@ public final class InferenceOptions {
           OptionType.BOOLEAN,
           "true",
           "If false, a property with a value in every sampled document is NOT NULL.");
+
+  public static final Option<String> CUSTOM_QUERY =
+      Option.of(
+          "read.customQuery",
+          OptionType.TEXT,
+          "Cosmos SQL whose results are the rows of one read or view. See [Exploring](exploring.md#custom-queries).");
 
   private InferenceOptions() {}
 }

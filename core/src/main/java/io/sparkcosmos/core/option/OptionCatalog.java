@@ -25,7 +25,7 @@ public final class OptionCatalog {
           new Topic("Connection", declaredIn(ConnectionOptions.class)),
           new Topic("Catalog", declaredIn(CatalogOptions.class)),
           new Topic("Reading", declaredIn(ReadOptions.class)),
-          new Topic("Schema inference", declaredIn(InferenceOptions.class)),
+          new Topic("Schema inference and custom queries", declaredIn(InferenceOptions.class)),
           new Topic("Values", declaredIn(ValueOptions.class)),
           new Topic("Throughput", declaredIn(ThroughputOptions.class)),
           new Topic("Writing", declaredIn(WriteOptions.class)),

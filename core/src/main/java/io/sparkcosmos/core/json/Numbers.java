@@ -1,4 +1,4 @@
-package io.sparkcosmos.catalog.codec;
+package io.sparkcosmos.core.json;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,33 +8,33 @@ import org.jspecify.annotations.Nullable;
 /** JSON numbers, which the service holds as doubles. A double means its shortest decimal form. */
 public final class Numbers {
   /** Up to here, every integer is a double. */
-  static final long MAX_SAFE = 1L << 53;
+  public static final long MAX_SAFE = 1L << 53;
 
   /** Every decimal of this many digits is the shortest form of its nearest double. */
-  static final int SAFE_DIGITS = 15;
+  public static final int SAFE_DIGITS = 15;
 
   private Numbers() {}
 
-  static boolean isSafe(long value) {
+  public static boolean isSafe(long value) {
     return value >= -MAX_SAFE && value <= MAX_SAFE;
   }
 
   /** Before Java 19, {@code Double.toString} is not always the shortest form. */
-  static BigDecimal shortest(double value) {
+  public static BigDecimal shortest(double value) {
     return new BigDecimal(NumberOutput.toString(value, true));
   }
 
-  static boolean isFinite(JsonNode node) {
+  public static boolean isFinite(JsonNode node) {
     return node.isNumber() && Double.isFinite(node.doubleValue());
   }
 
   /** The value of a finite number. */
-  static BigDecimal value(JsonNode number) {
+  public static BigDecimal value(JsonNode number) {
     return number.isDouble() ? shortest(number.doubleValue()) : number.decimalValue();
   }
 
   /** Whether the number is the same after being stored as a double. */
-  static boolean survives(BigDecimal value) {
+  public static boolean survives(BigDecimal value) {
     if (value.precision() <= SAFE_DIGITS && value.scale() > -200 && value.scale() < 200) {
       return true;
     }
@@ -56,7 +56,7 @@ public final class Numbers {
   }
 
   /** The values that JSON has no number for are stored as text. */
-  static @Nullable Double nonFinite(String text) {
+  public static @Nullable Double nonFinite(String text) {
     return switch (text) {
       case "NaN" -> Double.NaN;
       case "Infinity" -> Double.POSITIVE_INFINITY;
@@ -66,7 +66,7 @@ public final class Numbers {
   }
 
   /** The one text of a value, however it was spelt: 5, 0.25, 1E-7, 1E+21. */
-  static String text(BigDecimal value) {
+  public static String text(BigDecimal value) {
     BigDecimal bare = value.stripTrailingZeros();
     boolean isRound = bare.scale() < 0 && (long) bare.precision() - bare.scale() <= 21;
     return isRound ? bare.toPlainString() : bare.toString();

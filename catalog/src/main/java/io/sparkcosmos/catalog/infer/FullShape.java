@@ -1,0 +1,58 @@
+package io.sparkcosmos.catalog.infer;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.catalog.query.UserQuery;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.Query;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.key.FeedRange;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.api.java.function.Function2;
+import org.apache.spark.sql.SparkSession;
+
+/** Finds the shape of all of a query's results, in memory that does not grow with their number. */
+record FullShape(Target target)
+    implements FlatMapFunction<Iterator<JsonNode>, Shape>, Function2<Shape, Shape, Shape> {
+  static final int MAX_PATHS = 100_000;
+
+  Shape of(Query query, List<FeedRange> ranges) {
+    return new RangeDocuments(target, query, ranges, Long.MAX_VALUE)
+        .distribute(SparkSession.active())
+        .mapPartitions(this)
+        .reduce(this);
+  }
+
+  @Override
+  public Iterator<Shape> call(Iterator<JsonNode> results) {
+    Shape shape = new Shape();
+    long unchecked = 0;
+    while (results.hasNext()) {
+      unchecked += shape.add(UserQuery.asObject(results.next()));
+      if (unchecked > MAX_PATHS) {
+        bound(shape);
+        unchecked = 0;
+      }
+    }
+    return List.of(bound(shape)).iterator();
+  }
+
+  @Override
+  public Shape call(Shape left, Shape right) {
+    left.merge(right);
+    return bound(left);
+  }
+
+  private Shape bound(Shape shape) {
+    if (shape.foldMaps(target.container().key(), List.of()) > MAX_PATHS) {
+      throw new ConnectorException(
+          "Cannot infer columns from all of "
+              + target
+              + ": it has over "
+              + MAX_PATHS
+              + " different paths. Look at its shape table, and declare the columns that you need.");
+    }
+    return shape;
+  }
+}

@@ -1,0 +1,26 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.client.Ranges;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.List;
+
+/** The ranges of a scan that has no key conditions. */
+public final class ScanRanges {
+  private ScanRanges() {}
+
+  /** What {@code feedRangeFilter} allows, cut at the borders of the physical partitions. */
+  public static List<FeedRange> of(Target target) {
+    List<FeedRange> allowed =
+        target.options().find(ReadOptions.FEED_RANGE_FILTER).orElse(List.of(FeedRange.ALL));
+    RangeMap partitions = Ranges.of(target.client());
+    return FeedRange.union(allowed).stream()
+        .flatMap(
+            range ->
+                partitions.ranges().stream()
+                    .flatMap(partition -> partition.range().intersect(range).stream()))
+        .toList();
+  }
+}
