@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog;
 
 import io.sparkcosmos.catalog.ddl.RetypeColumnRule;
+import io.sparkcosmos.catalog.lookup.LookupJoins;
 import io.sparkcosmos.udf.CosmosFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
@@ -12,6 +13,7 @@ public final class CosmosExtensions extends AbstractFunction1<SparkSessionExtens
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     CosmosFunctions.inject(extensions);
     extensions.injectPostHocResolutionRule(session -> new RetypeColumnRule());
+    extensions.injectPlannerStrategy(session -> new LookupJoins());
     return BoxedUnit.UNIT;
   }
 }

@@ -19,6 +19,7 @@ class ScanPlanningIT extends ScanTest {
 
   @BeforeEach
   void fill() {
+    sql("SET spark.cosmos.read.lookupJoin=Never");
     container("t", V2, 4, numbered(400));
     sql("DESCRIBE t");
     clearRequests();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.catalog.filter.SqlText;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.util.ArrayList;
@@ -19,8 +20,12 @@ public final class KeyCondition {
   private final List<String> keyProperties;
 
   public KeyCondition(KeyDefinition key) {
-    this.keyProperties =
-        key.paths().stream().map(path -> SqlText.property(path.segments())).toList();
+    this(key.paths());
+  }
+
+  /** For keys whose levels are the values at these paths. */
+  KeyCondition(List<KeyPath> paths) {
+    this.keyProperties = paths.stream().map(path -> SqlText.property(path.segments())).toList();
   }
 
   /** Narrows the query to the documents with these keys or key prefixes. */

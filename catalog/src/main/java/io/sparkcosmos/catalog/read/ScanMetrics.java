@@ -27,7 +27,7 @@ public final class ScanMetrics {
     }
   }
 
-  static CustomMetric[] supported() {
+  public static CustomMetric[] supported() {
     return new CustomMetric[] {CHARGE, REQUESTS, BYTES, MISMATCHES};
   }
 

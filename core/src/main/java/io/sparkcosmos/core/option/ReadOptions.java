@@ -22,6 +22,21 @@ public final class ReadOptions {
     GLOBAL_STRONG
   }
 
+  /** When a join on the partition key fetches its keys instead of scanning. */
+  public enum LookupJoin {
+    AUTO,
+    ALWAYS,
+    NEVER
+  }
+
+  public static final Option<LookupJoin> LOOKUP_JOIN =
+      Option.of(
+          "read.lookupJoin",
+          OptionType.choice(LookupJoin.class),
+          "Auto",
+          "Whether a [join](joins.md) on the partition key looks its keys up instead of scanning."
+              + " `Auto` chooses by estimated cost; `Always` and `Never` force the choice.");
+
   public static final Option<Integer> PAGE_SIZE =
       Option.of(
           "read.maxItemCount", OptionType.POSITIVE, "1000", "The most documents in one page.");

@@ -1,0 +1,90 @@
+package io.sparkcosmos.catalog.lookup;
+
+import io.sparkcosmos.catalog.codec.KeySpellings;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * A join's equalities between its sides: first the leading levels of the partition key, then the
+ * id, then all others.
+ */
+record JoinKeys(List<Pair> pairs, KeyLayout layout) {
+  record Pair(Expression container, Expression other, boolean nullSafe) {}
+
+  static JoinKeys of(
+      Expression condition, ContainerSide side, LogicalPlan container, LogicalPlan other) {
+    Target target = side.scan().target();
+    List<Pair> rest = equalities(condition, container, other);
+    List<Pair> pairs = new ArrayList<>();
+    List<KeyLayout.Level> levels = new ArrayList<>();
+    for (KeyPath path : target.container().key().paths()) {
+      Optional<Pair> level =
+          on(path, side, rest).filter(p -> isListable(target, path, p)).findFirst();
+      if (level.isEmpty()) {
+        break;
+      }
+      Pair pair = level.get();
+      rest.remove(pair);
+      pairs.add(pair);
+      levels.add(new KeyLayout.Level(path, pair.other.dataType(), pair.nullSafe));
+    }
+    Optional<Pair> id =
+        on(KeyPath.ID, side, rest)
+            .filter(pair -> pair.other.dataType().equals(DataTypes.StringType))
+            .findFirst();
+    id.ifPresent(rest::remove);
+    id.ifPresent(pairs::add);
+    pairs.addAll(rest);
+    return new JoinKeys(pairs, new KeyLayout(target, levels, id.isPresent()));
+  }
+
+  private static Stream<Pair> on(KeyPath path, ContainerSide side, List<Pair> pairs) {
+    return pairs.stream().filter(pair -> side.property(pair.container).equals(Optional.of(path)));
+  }
+
+  private static boolean isListable(Target target, KeyPath path, Pair pair) {
+    DataType type = pair.other.dataType();
+    boolean listable =
+        type.equals(DataTypes.StringType)
+            || type.equals(DataTypes.BooleanType)
+            || ContainerSide.isKeyNumber(type);
+    return listable
+        && (!pair.nullSafe || KeySpellings.of(target, path.segments(), type, null).isPresent());
+  }
+
+  private static List<Pair> equalities(
+      Expression condition, LogicalPlan container, LogicalPlan other) {
+    List<Pair> pairs = new ArrayList<>();
+    for (Expression conjunct : Expressions.conjuncts(condition)) {
+      boolean nullSafe = conjunct instanceof EqualNullSafe;
+      if ((nullSafe || conjunct instanceof EqualTo) && conjunct.deterministic()) {
+        Expression left = ((BinaryComparison) conjunct).left();
+        Expression right = ((BinaryComparison) conjunct).right();
+        if (isOf(left, container) && isOf(right, other)) {
+          pairs.add(new Pair(left, right, nullSafe));
+        } else if (isOf(right, container) && isOf(left, other)) {
+          pairs.add(new Pair(right, left, nullSafe));
+        }
+      }
+    }
+    return pairs;
+  }
+
+  private static boolean isOf(Expression expression, LogicalPlan side) {
+    return !expression.references().isEmpty()
+        && expression.references().subsetOf(side.outputSet())
+        && RowOrdering.isOrderable(expression.dataType());
+  }
+}

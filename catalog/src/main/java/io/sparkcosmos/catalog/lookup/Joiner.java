@@ -1,0 +1,150 @@
+package io.sparkcosmos.catalog.lookup;
+
+import io.sparkcosmos.catalog.read.KeyedReader;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's join. For each batch it streams the documents past the rows, and then gives the rows
+ * that the kind of join keeps by themselves. Spark's own condition decides every match, so a
+ * document that was fetched in vain changes nothing.
+ */
+final class Joiner implements Iterator<InternalRow> {
+  private final JoinKind kind;
+  private final KeyLayout layout;
+  private final Batches batch;
+  private final KeyedReader documents;
+  private final BasePredicate filter;
+  private final UnsafeProjection columns;
+  private final UnsafeProjection documentKeys;
+  private final BasePredicate condition;
+  private final UnsafeProjection result;
+  private final SQLMetric outputRows;
+  private final JoinedRow joined = new JoinedRow();
+  private final BitSet matched = new BitSet();
+
+  /** Nulls in place of a document, and then an existence join's flag. */
+  private final GenericInternalRow noDocument;
+
+  private InternalRow document;
+  private Batches.@Nullable Cursor candidates;
+  private Batches.@Nullable Cursor leftovers;
+  private boolean inBatch;
+  private @Nullable InternalRow next;
+
+  Joiner(JoinTask task, int partition, Iterator<InternalRow> rows) {
+    kind = task.lookup().kind();
+    layout = task.lookup().layout();
+    batch = new Batches(task, rows);
+    filter = predicate(task.filter(), partition);
+    columns = projection(task.columns(), partition);
+    documentKeys = projection(task.documentKeys(), partition);
+    condition = predicate(task.condition(), partition);
+    result = projection(task.result(), partition);
+    outputRows = task.metrics().rows();
+    noDocument = new GenericInternalRow(task.columns().size() + 1);
+    document = noDocument;
+    KeyedReader reader = new KeyedReader(task.lookup().read(), task.metrics()::report);
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) done -> reader.close());
+    documents = reader;
+  }
+
+  private static BasePredicate predicate(Expression bound, int partition) {
+    BasePredicate predicate = Predicate.create(bound);
+    predicate.initialize(partition);
+    return predicate;
+  }
+
+  private static UnsafeProjection projection(List<Expression> bound, int partition) {
+    UnsafeProjection projection = UnsafeProjection.create(Seqs.<Expression>of(bound));
+    projection.initialize(partition);
+    return projection;
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (next == null) {
+      if (candidates != null) {
+        next = nextMatch(candidates);
+      } else if (leftovers != null) {
+        next = nextLeftover(leftovers);
+      } else if (inBatch) {
+        takeDocument();
+      } else if (batch.advance()) {
+        matched.clear();
+        documents.start(layout.wanted(batch.distinctKeys()));
+        inBatch = true;
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void takeDocument() {
+    InternalRow read = documents.next();
+    if (read == null) {
+      inBatch = false;
+      leftovers = kind == JoinKind.INNER || kind == JoinKind.DOCUMENT_SEMI ? null : batch.all();
+    } else if (filter.eval(read)) {
+      document = columns.apply(read);
+      candidates = batch.candidates(documentKeys.apply(document));
+    }
+  }
+
+  private @Nullable InternalRow nextMatch(Batches.Cursor rows) {
+    boolean givesPairs = kind == JoinKind.INNER || kind == JoinKind.OUTER;
+    for (InternalRow row = rows.next(); row != null; row = rows.next()) {
+      if ((givesPairs || !matched.get(rows.position()))
+          && condition.eval(joined.apply(row, document))) {
+        if (kind == JoinKind.DOCUMENT_SEMI) {
+          candidates = null;
+          return joined;
+        }
+        matched.set(rows.position());
+        if (givesPairs) {
+          return joined;
+        }
+      }
+    }
+    candidates = null;
+    return null;
+  }
+
+  private @Nullable InternalRow nextLeftover(Batches.Cursor rows) {
+    for (InternalRow row = rows.next(); row != null; row = rows.next()) {
+      boolean hasMatch = matched.get(rows.position());
+      if (kind == JoinKind.EXISTENCE || hasMatch == (kind == JoinKind.SEMI)) {
+        noDocument.setBoolean(noDocument.numFields() - 1, hasMatch);
+        return joined.apply(row, noDocument);
+      }
+    }
+    leftovers = null;
+    return null;
+  }
+
+  @Override
+  public InternalRow next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    InternalRow row = result.apply(Objects.requireNonNull(next));
+    next = null;
+    outputRows.add(1);
+    return row;
+  }
+}

@@ -1,0 +1,106 @@
+package io.sparkcosmos.catalog.lookup;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.core.option.ReadOptions.LookupJoin;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.collection.immutable.Seq;
+
+/** Plans a join on a container's partition key as a lookup, where that is the cheaper way. */
+public final class LookupJoins extends SparkStrategy {
+  private static final Logger LOG = LoggerFactory.getLogger(LookupJoins.class);
+
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof Join join)) {
+      return Seqs.of(List.of());
+    }
+    Consumer<String> log = reason -> LOG.info("No lookup: {}", reason);
+    return Seqs.of(
+        Stream.of(true, false)
+            .flatMap(containerIsLeft -> candidate(join, containerIsLeft, log).stream())
+            .min(Comparator.comparingLong(candidate -> candidate.estimate().keys()))
+            .map(chosen -> chosen.plan(planLater(chosen.other())))
+            .stream()
+            .toList());
+  }
+
+  /** Why one side of an optimized join is scanned, and the remedy; empty if it can be looked up. */
+  public static Optional<String> whyScanned(Join join, boolean containerIsLeft) {
+    List<String> reasons = new ArrayList<>();
+    return candidate(join, containerIsLeft, reasons::add).isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            reasons.isEmpty()
+                ? "the join's side does more than filter and project a container. Join the"
+                    + " container itself."
+                : reasons.get(0));
+  }
+
+  private static Optional<Candidate> candidate(
+      Join join, boolean containerIsLeft, Consumer<String> refusal) {
+    LogicalPlan container = containerIsLeft ? join.left() : join.right();
+    LogicalPlan other = containerIsLeft ? join.right() : join.left();
+    ContainerSide side = ContainerSide.of(container).orElse(null);
+    if (side == null || isBroadcastAlready(other)) {
+      return Optional.empty();
+    }
+    Target target = side.scan().target();
+    LookupJoin mode = target.options().get(ReadOptions.LOOKUP_JOIN);
+    Optional<JoinKind> kind = JoinKind.of(join.joinType(), containerIsLeft);
+    JoinKeys keys =
+        JoinKeys.of(
+            Expressions.allOf(Seqs.list(join.condition().toList())), side, container, other);
+    String reason;
+    if (mode == LookupJoin.NEVER) {
+      reason = ReadOptions.LOOKUP_JOIN + " is Never. Set it to Auto.";
+    } else if (kind.isEmpty()) {
+      reason = "the join also needs the documents that match nothing.";
+    } else if (!side.scan().givesAllRows()) {
+      reason = "it is read with a limit or an aggregate.";
+    } else if (other.isStreaming()) {
+      reason = "the other side is a stream. Join inside foreachBatch.";
+    } else if (keys.layout().levels().isEmpty()) {
+      reason =
+          "the join has no equality on "
+              + target.container().key().paths().get(0)
+              + " as it is stored. Compare that column, without a function or cast, with a string,"
+              + " number or boolean of its own type.";
+    } else {
+      Estimate estimate =
+          mode == LookupJoin.ALWAYS
+              ? Estimate.forced(other)
+              : Estimate.of(side.scan(), keys.layout(), other);
+      if (estimate.favoursLookup()) {
+        return Optional.of(new Candidate(join, kind.get(), container, other, side, keys, estimate));
+      }
+      reason =
+          "a scan looks cheaper ("
+              + estimate.text()
+              + "). Set "
+              + ReadOptions.LOOKUP_JOIN
+              + " to Always to look the keys up.";
+    }
+    refusal.accept(target + " is scanned because " + reason);
+    return Optional.empty();
+  }
+
+  /** Adaptive execution plans again after a broadcast, which only a broadcast join can read. */
+  private static boolean isBroadcastAlready(LogicalPlan plan) {
+    return plan instanceof LogicalQueryStage stage
+        && stage.physicalPlan() instanceof BroadcastQueryStageExec;
+  }
+}

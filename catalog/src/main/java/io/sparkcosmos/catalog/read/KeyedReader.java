@@ -1,0 +1,79 @@
+package io.sparkcosmos.catalog.read;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.QueryCursor;
+import io.sparkcosmos.core.client.Ranges;
+import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the rows of one batch of keys after another. For use by one task. */
+public final class KeyedReader implements AutoCloseable {
+  private final ContainerClient client;
+  private final KeyedQueries queries;
+  private final RowDecoder decoder;
+  private final int pageSize;
+  private final Consumer<CustomTaskMetric[]> totals;
+  private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
+  private Iterator<ScanTask.Read> reads = Collections.emptyIterator();
+  private @Nullable QueryCursor cursor;
+
+  /** Tells {@code totals} the metrics so far whenever a query ends. */
+  public KeyedReader(KeyedRead read, Consumer<CustomTaskMetric[]> totals) {
+    Options options = read.target().options();
+    this.client = read.target().client();
+    this.queries = new KeyedQueries(read, read.query());
+    this.decoder = new RowDecoder(read.target(), read.tableSchema(), read.readSchema());
+    // A page that is exactly full may be followed by an empty one, which would double the requests.
+    this.pageSize =
+        options.isSet(ReadOptions.PAGE_SIZE)
+            ? options.get(ReadOptions.PAGE_SIZE)
+            : KeyedQueries.MAX_TERMS + 1;
+    this.totals = totals;
+  }
+
+  public void start(WantedKeys keys) {
+    reads = queries.plan(keys, Ranges.of(client)).iterator();
+  }
+
+  /** The next row, valid until the next call; null when the batch has no more. */
+  public @Nullable InternalRow next() {
+    while (true) {
+      while (cursor != null && cursor.hasNext()) {
+        ObjectNode document = (ObjectNode) cursor.next();
+        if (!document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
+          return decoder.decode(document);
+        }
+        TaskContext.get().killTaskIfInterrupted();
+      }
+      close();
+      if (!reads.hasNext()) {
+        return null;
+      }
+      TaskContext.get().killTaskIfInterrupted();
+      ScanTask.Read read = reads.next();
+      cursor = new QueryCursor(client, read.query(), read.range(), pageSize).readingAhead(true);
+    }
+  }
+
+  /** Ends the running query. */
+  @Override
+  public void close() {
+    QueryCursor ended = cursor;
+    cursor = null;
+    if (ended != null) {
+      ended.close();
+      spent = spent.plus(ended);
+      totals.accept(ScanMetrics.values(spent, decoder.mismatches()));
+    }
+  }
+}
