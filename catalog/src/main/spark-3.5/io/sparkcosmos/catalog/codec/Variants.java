@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.codec;
 import org.apache.spark.sql.types.DataType;
 
 /** The VARIANT type, which Spark 3.5 lacks. */
+@SuppressWarnings("DoNotCallSuggester") // Shared code calls them, but only for a VARIANT.
 public final class Variants {
   private Variants() {}
 
