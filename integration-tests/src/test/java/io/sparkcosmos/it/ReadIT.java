@@ -86,7 +86,8 @@ class ReadIT extends ScanTest {
     container("t", V2, 4, numbered(3));
     for (String mode : List.of("EXTENDED", "FORMATTED")) {
       assertThat(rows("EXPLAIN " + mode + " SELECT id FROM t WHERE pk = 'k1' AND n > 0").get(0))
-          .contains("PushedFilters: [EqualTo(pk,k1)]", "PartitionKeys: 1", "c[\"n\"]")
+          .contains(
+              "PushedFilters: [EqualTo(pk,k1), GreaterThan(n,0)]", "PartitionKeys: 1", "c[\"n\"]")
           .doesNotContain(emulator.key());
     }
   }

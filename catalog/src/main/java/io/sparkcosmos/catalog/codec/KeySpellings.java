@@ -63,13 +63,19 @@ public final class KeySpellings {
       values.add(text.equals("true") ? Constant.TRUE : Constant.FALSE);
     } else if (text.startsWith("{") || text.startsWith("[")) {
       values.add(Constant.ABSENT); // The service keys an object or array as absent.
-    } else if (NUMBER.matcher(text).matches()) {
-      BigDecimal number = new BigDecimal(text);
-      if (Numbers.text(number).equals(text) && Double.isFinite(number.doubleValue())) {
-        values.addAll(ofNumber(number.doubleValue()));
-      }
+    } else {
+      number(text).ifPresent(number -> values.addAll(ofNumber(number.doubleValue())));
     }
     return Optional.of(values);
+  }
+
+  /** The number that a STRING column reads as this text, if there is one. */
+  public static Optional<BigDecimal> number(String text) {
+    return Optional.of(text)
+        .filter(NUMBER.asMatchPredicate())
+        .map(BigDecimal::new)
+        .filter(
+            number -> Numbers.text(number).equals(text) && Double.isFinite(number.doubleValue()));
   }
 
   private static List<KeyValue> ofNumber(double value) {

@@ -27,6 +27,9 @@ final class NumberReaders {
 
   /** The value, if it is a number that BIGINT holds, such as 5.0. */
   static @Nullable Long whole(JsonNode node) {
+    if (node.isDouble() && node.doubleValue() == -0x1p63) {
+      return Long.MIN_VALUE; // Its shortest form would be just out of range.
+    }
     try {
       return Numbers.isFinite(node) ? Numbers.value(node).longValueExact() : null;
     } catch (ArithmeticException e) {

@@ -1,9 +1,11 @@
 package io.sparkcosmos.catalog.codec;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,6 +71,28 @@ public final class PropertyNames {
         .map(path -> path.get(parent.size()))
         .distinct()
         .toList();
+  }
+
+  /** Whether a row can have this id, and a read by id can find it. */
+  public static boolean isReadableId(String id) {
+    try {
+      IdRules.check(TextNode.valueOf(id));
+      return !id.equals(".") && !id.equals("..");
+    } catch (Refusal e) {
+      return false;
+    }
+  }
+
+  /** The names that a slip in letter case would give a top-level property. */
+  static List<String> slips(KeyDefinition key, String name) {
+    boolean isFixed = name.equals(ID) || keyNames(key, List.of()).contains(name);
+    if (isFixed || name.isEmpty() || !Character.isLetter(name.charAt(0))) {
+      return List.of();
+    }
+    return List.of(
+        Character.toLowerCase(name.charAt(0)) + name.substring(1),
+        Character.toUpperCase(name.charAt(0)) + name.substring(1),
+        name.toLowerCase(Locale.ROOT));
   }
 
   static boolean isBody(String column) {

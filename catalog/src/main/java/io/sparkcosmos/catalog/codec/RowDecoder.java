@@ -2,9 +2,9 @@ package io.sparkcosmos.catalog.codec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -50,24 +50,18 @@ public final class RowDecoder {
   /** The top-level properties that {@link #decode} needs; empty if it needs the whole document. */
   public static Optional<Set<String>> properties(
       Target target, StructType tableSchema, StructType readSchema) {
-    List<String> keyNames = PropertyNames.keyNames(target.container().key(), List.of());
     return new RowDecoder(target, tableSchema, readSchema)
         .reader
         .properties()
-        .map(read -> withOtherCases(read, keyNames));
+        .map(read -> withOtherCases(read, target.container().key()));
   }
 
   /** A query cannot ask for a name in any case, so it asks for those that a slip would give. */
-  private static Set<String> withOtherCases(Set<String> read, List<String> keyNames) {
+  private static Set<String> withOtherCases(Set<String> read, KeyDefinition key) {
     Set<String> names = new LinkedHashSet<>(List.of(PropertyNames.ID));
     names.addAll(read);
     for (String name : read) {
-      boolean isFixed = name.equals(PropertyNames.ID) || keyNames.contains(name);
-      if (!isFixed && !name.isEmpty() && Character.isLetter(name.charAt(0))) {
-        names.add(Character.toLowerCase(name.charAt(0)) + name.substring(1));
-        names.add(Character.toUpperCase(name.charAt(0)) + name.substring(1));
-        names.add(name.toLowerCase(Locale.ROOT));
-      }
+      names.addAll(PropertyNames.slips(key, name));
     }
     return names;
   }

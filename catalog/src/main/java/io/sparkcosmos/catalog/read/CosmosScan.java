@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.read;
 
-import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.filter.Clause;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Ranges;
 import io.sparkcosmos.core.key.FeedRange;
@@ -27,16 +27,22 @@ import org.apache.spark.sql.types.StructType;
  * A planned read of a container. Equal scans give equal rows, so Spark may run just one of them.
  *
  * @param keys the only keys or key prefixes that can match, if the filters tell
- * @param pushedFilters those filters, as the plan shows them
+ * @param points the only documents that can match, if the filters tell; else none
+ * @param query gives the documents of the rows. Spark counts on its condition being applied
+ * @param conditionAmongKeys that condition, less what holds of every document with those keys
+ * @param pushedFilters the filters that narrow the scan, as the plan shows them
  */
 public record CosmosScan(
     Target target,
     StructType tableSchema,
     StructType readSchema,
     Optional<Set<PartitionKey>> keys,
+    List<Point> points,
+    ScanQuery query,
+    Clause conditionAmongKeys,
     List<String> pushedFilters)
     implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
-  private static final int MAX_DESCRIBED_LENGTH = 500;
+  private static final int MAX_DESCRIBED_LENGTH = 1000;
 
   @Override
   public Batch toBatch() {
@@ -44,7 +50,15 @@ public record CosmosScan(
   }
 
   private CosmosScan withKeys(Set<PartitionKey> fewer) {
-    return new CosmosScan(target, tableSchema, readSchema, Optional.of(fewer), pushedFilters);
+    return new CosmosScan(
+        target,
+        tableSchema,
+        readSchema,
+        Optional.of(fewer),
+        points,
+        query,
+        conditionAmongKeys,
+        pushedFilters);
   }
 
   @Override
@@ -64,9 +78,15 @@ public record CosmosScan(
 
   @Override
   public InputPartition[] planInputPartitions() {
+    if (!points.isEmpty()) {
+      return new InputPartition[] {new PointReader.Task(points)};
+    }
     KeyDefinition key = target.container().key();
     List<Wanted> wanted = Wanted.of(key, rangeFilter().orElse(List.of(FeedRange.ALL)), keys);
-    return new ScanPlanner(key, query())
+    if (wanted.isEmpty() && query.gives() instanceof Yield.Count) {
+      return new InputPartition[] {new ScanTask(List.of())}; // The sum of no counts would be NULL.
+    }
+    return new ScanPlanner(key, query, queryAmongKeys())
         .plan(wanted, Ranges.of(target.client()), targetedTasks())
         .toArray(InputPartition[]::new);
   }
@@ -89,19 +109,18 @@ public record CosmosScan(
     return target.options().find(ReadOptions.FEED_RANGE_FILTER);
   }
 
-  /** Gives the documents of this scan's rows. Spark counts on its condition being applied. */
-  public ScanQuery query() {
-    return new ScanQuery(RowDecoder.properties(target, tableSchema, readSchema));
+  private ScanQuery queryAmongKeys() {
+    return new ScanQuery(query.projection(), conditionAmongKeys, query.gives());
   }
 
   /** Whether every matching document becomes a row, with no LIMIT or count pushed down. */
   public boolean givesAllRows() {
-    return true;
+    return query.gives() instanceof Yield.All;
   }
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return new ScanReader.Factory(target, tableSchema, readSchema, false);
+    return new ScanReaders(target, tableSchema, readSchema, query.projection(), query.gives());
   }
 
   /** Said outright, or Spark would plan the tasks just to ask each of them. */
@@ -119,8 +138,9 @@ public record CosmosScan(
   public String description() {
     return "CosmosScan "
         + target
-        + ", Query: "
-        + shortened(query().ofAllKeys().text())
+        + (points.isEmpty()
+            ? ", Query: " + shortened(queryAmongKeys().ofAllKeys().text())
+            : ", PointReads: " + points.size())
         + ", PushedFilters: ["
         + shortened(String.join(", ", pushedFilters))
         + "], PartitionKeys: "

@@ -2,57 +2,56 @@ package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.option.ReadOptions;
-import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
+import org.apache.spark.sql.connector.expressions.aggregate.CountStar;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Learns from Spark which columns and which keys a scan needs. It takes the older kind of filter on
+ * Learns from Spark which rows and columns a scan needs. It takes the older kind of filter on
  * purpose: Spark's translation to the newer fails an assertion on some valid conditions, such as a
  * cast to BOOLEAN inside an AND, before a connector can decline them.
  */
 public final class CosmosScanBuilder
-    implements ScanBuilder, SupportsPushDownFilters, SupportsPushDownRequiredColumns {
+    implements ScanBuilder,
+        SupportsPushDownFilters,
+        SupportsPushDownRequiredColumns,
+        SupportsPushDownLimit,
+        SupportsPushDownAggregates {
   private final Target target;
   private final StructType tableSchema;
+  private final boolean pushesDown;
   private StructType readSchema;
-  private KeyChoices keys = KeyChoices.ANY;
-  private List<Filter> pushed = List.of();
+  private Narrowing narrowing = Narrowing.none(List.of());
+  private Yield gives = new Yield.All();
 
   public CosmosScanBuilder(Target target, StructType tableSchema) {
     this.target = target;
     this.tableSchema = tableSchema;
+    this.pushesDown = target.options().get(ReadOptions.PUSH_DOWN);
     this.readSchema = tableSchema;
   }
 
-  /** Key conditions only narrow the scan, so Spark gets every filter back to check. */
   @Override
   public Filter[] pushFilters(Filter[] filters) {
-    if (!target.options().get(ReadOptions.PUSH_DOWN)) {
-      return filters;
-    }
-    KeyFilters translator = new KeyFilters(target, tableSchema);
-    List<Filter> onKey = new ArrayList<>();
-    keys = KeyChoices.ANY;
-    for (Filter filter : filters) {
-      KeyChoices choices = translator.translate(filter);
-      if (!choices.equals(KeyChoices.ANY)) {
-        keys = keys.and(choices);
-        onKey.add(filter);
-      }
-    }
-    pushed = keys.fixesFirstLevel() ? onKey : List.of();
-    return filters;
+    narrowing =
+        pushesDown
+            ? Narrowing.of(target, tableSchema, List.of(filters))
+            : Narrowing.none(List.of(filters));
+    return narrowing.unsettled().toArray(Filter[]::new);
   }
 
   @Override
   public Filter[] pushedFilters() {
-    return pushed.toArray(Filter[]::new);
+    return narrowing.pushed().toArray(Filter[]::new);
   }
 
   @Override
@@ -60,13 +59,46 @@ public final class CosmosScanBuilder
     readSchema = requiredSchema;
   }
 
+  /** Spark offers a limit or an aggregate only when it has no filter left to check. */
+  @Override
+  public boolean pushLimit(int limit) {
+    if (!pushesDown || limit < 1 || gives instanceof Yield.Count) {
+      return false;
+    }
+    gives =
+        new Yield.First(
+            gives instanceof Yield.First first ? Math.min(first.limit(), limit) : limit);
+    return true;
+  }
+
+  /** Counting alone is exact: the service sums in doubles, and ranks values of all types. */
+  @Override
+  public boolean pushAggregation(Aggregation aggregation) {
+    if (!pushesDown
+        || aggregation.groupByExpressions().length > 0
+        || aggregation.aggregateExpressions().length != 1
+        || !(aggregation.aggregateExpressions()[0] instanceof CountStar)) {
+      return false;
+    }
+    gives = new Yield.Count();
+    readSchema = new StructType().add("count", DataTypes.LongType, false);
+    return true;
+  }
+
   @Override
   public Scan build() {
+    Projection projection =
+        gives instanceof Yield.Count
+            ? Projection.WHOLE
+            : Projection.of(target, tableSchema, readSchema);
     return new CosmosScan(
         target,
         tableSchema,
         readSchema,
-        keys.prefixes(),
-        pushed.stream().map(Filter::toString).sorted().toList());
+        narrowing.keys(),
+        narrowing.points(),
+        new ScanQuery(projection, narrowing.condition(), gives),
+        narrowing.conditionAmongKeys(),
+        narrowing.pushed().stream().map(Filter::toString).sorted().toList());
   }
 }

@@ -53,6 +53,19 @@ record KeyChoices(List<Map<Integer, Set<KeyValue>>> alternatives) {
     return new KeyChoices(combined);
   }
 
+  /** Whether every key that starts so is among these. */
+  boolean allows(PartitionKey prefix) {
+    List<KeyValue> values = prefix.levels();
+    return alternatives.stream()
+        .anyMatch(
+            alternative ->
+                alternative.entrySet().stream()
+                    .allMatch(
+                        level ->
+                            level.getKey() < values.size()
+                                && level.getValue().contains(values.get(level.getKey()))));
+  }
+
   /** Without its first level, a key may be anywhere in the hash space. */
   boolean fixesFirstLevel() {
     return alternatives.stream().allMatch(alternative -> alternative.containsKey(0));

@@ -1,12 +1,12 @@
 package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.codec.KeySpellings;
-import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.StoredColumn;
+import io.sparkcosmos.catalog.filter.PushedFilters;
 import io.sparkcosmos.catalog.target.Target;
-import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
-import java.util.ArrayList;
+import io.sparkcosmos.core.key.PartitionKey;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,8 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
-import org.apache.spark.sql.catalyst.util.AttributeNameParser$;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.sources.And;
 import org.apache.spark.sql.sources.EqualNullSafe;
 import org.apache.spark.sql.sources.EqualTo;
@@ -38,12 +36,22 @@ final class KeyFilters {
 
   private final Target target;
   private final StructType tableSchema;
-  private final KeyDefinition key;
+  private final List<KeyPath> levels;
 
   KeyFilters(Target target, StructType tableSchema) {
+    this(target, tableSchema, target.container().key().paths());
+  }
+
+  /** Treats {@code levels} as the key. */
+  KeyFilters(Target target, StructType tableSchema, List<KeyPath> levels) {
     this.target = target;
     this.tableSchema = tableSchema;
-    this.key = target.container().key();
+    this.levels = levels;
+  }
+
+  /** The keys and key prefixes that all the filters allow, unless any key may match. */
+  Optional<Set<PartitionKey>> prefixes(List<Filter> filters) {
+    return filters.stream().map(this::translate).reduce(KeyChoices.ANY, KeyChoices::and).prefixes();
   }
 
   KeyChoices translate(Filter filter) {
@@ -88,30 +96,23 @@ final class KeyFilters {
   }
 
   private Optional<List<KeyValue>> spellings(KeyColumn column, @Nullable Object value) {
-    return value instanceof String text && text.length() > MAX_TEXT_LENGTH
+    return value instanceof String text
+            && (text.length() > MAX_TEXT_LENGTH || !PushedFilters.isPlain(text))
         ? Optional.empty()
         : KeySpellings.of(
             target,
-            key.paths().get(column.level).segments(),
+            levels.get(column.level).segments(),
             column.type,
             CatalystTypeConverters.createToCatalystConverter(column.type).apply(value));
   }
 
   private Optional<KeyColumn> keyColumn(String attribute) {
-    scala.collection.Seq<String> names = AttributeNameParser$.MODULE$.parseAttributeName(attribute);
-    List<String> path = new ArrayList<>();
-    DataType type = tableSchema;
-    for (int i = 0; i < names.size(); i++) {
-      String name = names.apply(i);
-      if (!(type instanceof StructType struct) || struct.getFieldIndex(name).isEmpty()) {
-        return Optional.empty(); // A metadata column.
-      }
-      path.add(PropertyNames.of(key, path, struct, name));
-      type = struct.apply(name).dataType();
-    }
-    int level = key.paths().indexOf(new KeyPath(path));
-    return level < 0
-        ? Optional.empty()
-        : Optional.of(new KeyColumn(level, CharVarcharUtils.replaceCharVarcharWithString(type)));
+    return StoredColumn.find(target, tableSchema, attribute)
+        .map(
+            column ->
+                new KeyColumn(
+                    levels.stream().map(KeyPath::segments).toList().indexOf(column.path()),
+                    column.type()))
+        .filter(column -> column.level >= 0);
   }
 }

@@ -17,8 +17,11 @@ final class ScanPlanner {
   private final HashSpace space;
   private final KeyCondition condition;
   private final ScanQuery query;
+  private final ScanQuery amongKeys;
 
-  ScanPlanner(KeyDefinition key, ScanQuery query) {
+  /** {@code amongKeys} gives what {@code query} gives, once it is narrowed to wanted keys. */
+  ScanPlanner(KeyDefinition key, ScanQuery query, ScanQuery amongKeys) {
+    this.amongKeys = amongKeys;
     this.space = HashSpace.of(key);
     this.condition = new KeyCondition(key);
     this.query = query;
@@ -70,7 +73,7 @@ final class ScanPlanner {
     // A lone stretch may hold too many long version 1 keys to list; its range is narrow enough.
     return keys.isEmpty() || (batch.size() == 1 && !fits(keys.size(), bytesFor(batch.get(0))))
         ? query.ofAllKeys()
-        : condition.narrow(query, keys);
+        : condition.narrow(amongKeys, keys);
   }
 
   private long bytesFor(Wanted wanted) {

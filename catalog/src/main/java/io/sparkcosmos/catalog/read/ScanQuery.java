@@ -3,61 +3,60 @@ package io.sparkcosmos.catalog.read;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.filter.Clause;
 import io.sparkcosmos.catalog.filter.SqlText;
 import io.sparkcosmos.core.client.Query;
 import java.io.Serializable;
 import java.util.Collection;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A scan's Cosmos SQL: what it selects, and the condition pushed down from Spark's filters. */
-public final class ScanQuery implements Serializable {
+public record ScanQuery(Projection projection, Clause filter, Yield gives) implements Serializable {
   /** What a caller's condition and parameters may add, within the limit of 512 KB a query. */
   public static final int MAX_CONDITION_BYTES = 200_000;
 
-  private static final int MAX_PROJECTION_BYTES = 200_000;
-  private static final long serialVersionUID = 1;
-
-  private final @Nullable Set<String> properties;
-  private final String select;
-
-  /** Selects {@code properties}, or whole documents if there is no such set. */
-  ScanQuery(Optional<Set<String>> properties) {
-    this.properties = properties.orElse(null);
-    String projection =
-        properties
-            .map(ScanQuery::projection)
-            .filter(text -> SqlText.bytes(text) <= MAX_PROJECTION_BYTES)
-            .orElse("*");
-    this.select = "SELECT " + projection + " FROM c";
-  }
+  private static final String IS_ROW =
+      "NOT STARTSWITH(c.id, " + SqlText.quoted(PropertyNames.MARKER_PREFIX) + ")";
 
   /** The same query, with these top-level properties whole in its results. */
   public ScanQuery alsoSelecting(Collection<String> more) {
-    if (properties == null) {
-      return this;
-    }
-    Set<String> all = new LinkedHashSet<>(properties);
-    all.addAll(more);
-    return new ScanQuery(Optional.of(all));
+    return new ScanQuery(projection.withWhole(more), filter, gives);
+  }
+
+  /** Whether it has a condition, which Spark may not check again. */
+  public boolean isFiltered() {
+    return !filter.isEmpty();
   }
 
   public Query ofAllKeys() {
-    return Query.of(select);
+    return query("", Map.of());
   }
 
   /** The query with one more condition, whose parameters must not start with {@code @f}. */
   public Query where(String condition, Map<String, JsonNode> parameters) {
-    return new Query(select + " WHERE " + condition, parameters);
+    boolean isAlone = filter.isEmpty() && gives instanceof Yield.All;
+    return query(isAlone ? condition : "(" + condition + ")", parameters);
   }
 
-  private static String projection(Set<String> properties) {
-    return properties.stream()
-        .map(name -> SqlText.quoted(name) + ": " + SqlText.property(List.of(name)))
-        .collect(joining(", ", "VALUE {", "}"));
+  private Query query(String condition, Map<String, JsonNode> parameters) {
+    // Markers are otherwise dropped by the reader, which costs the service nothing.
+    String where =
+        Stream.of(condition, filter.text(), gives instanceof Yield.All ? "" : IS_ROW)
+            .filter(part -> !part.isEmpty())
+            .collect(joining(" AND "));
+    Map<String, JsonNode> all = new LinkedHashMap<>(parameters);
+    all.putAll(filter.parameters());
+    return new Query(
+        "SELECT " + selection() + " FROM c" + (where.isEmpty() ? "" : " WHERE " + where), all);
+  }
+
+  private String selection() {
+    if (gives instanceof Yield.First first) {
+      return "TOP " + first.limit() + " " + projection.text();
+    }
+    return gives instanceof Yield.Count ? "VALUE COUNT(1)" : projection.text();
   }
 }

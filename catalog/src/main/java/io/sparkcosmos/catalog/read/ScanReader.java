@@ -28,21 +28,30 @@ final class ScanReader implements PartitionReader<InternalRow> {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition task) {
       return new ScanReader(
-          target, (ScanTask) task, new RowDecoder(target, tableSchema, readSchema), isCustom);
+          target,
+          (ScanTask) task,
+          new RowDecoder(target, tableSchema, readSchema),
+          isCustom,
+          NO_LIMIT);
     }
   }
 
+  static final long NO_LIMIT = Long.MAX_VALUE;
+
   private final ContainerClient client;
   private final int pageSize;
+  private final long limit;
   private final Iterator<ScanTask.Read> reads;
   private final RowDecoder decoder;
   private final boolean isCustom;
   private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
   private QueryCursor cursor;
+  private long given;
   private @Nullable InternalRow row;
 
-  private ScanReader(Target target, ScanTask task, RowDecoder decoder, boolean isCustom) {
+  ScanReader(Target target, ScanTask task, RowDecoder decoder, boolean isCustom, long limit) {
     this.isCustom = isCustom;
+    this.limit = limit;
     this.client = target.client();
     this.pageSize = target.options().get(ReadOptions.PAGE_SIZE);
     this.reads = task.reads().iterator();
@@ -51,16 +60,19 @@ final class ScanReader implements PartitionReader<InternalRow> {
   }
 
   private QueryCursor open(ScanTask.Read read) {
-    return new QueryCursor(client, read.query(), read.range(), pageSize).readingAhead(true);
+    return new QueryCursor(
+            client, read.query(), read.range(), (int) Math.min(pageSize, limit - given))
+        .readingAhead(limit == NO_LIMIT);
   }
 
   @Override
   public boolean next() {
-    while (hasDocument()) {
+    while (given < limit && hasDocument()) {
       ObjectNode document = UserQuery.asObject(cursor.next());
       if (isCustom
           || !document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
         row = decoder.decode(document);
+        given++;
         return true;
       }
     }

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkcosmos.catalog.filter.Clause;
 import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.RangeMap;
@@ -51,7 +52,7 @@ class ScanPlannerTest {
   void fetchesWholeDocumentsWhenTheProjectionWouldBeTooLong() {
     Set<String> names =
         IntStream.range(0, 20_000).mapToObj(i -> "column" + i).collect(Collectors.toSet());
-    assertThat(new ScanQuery(Optional.of(names)).ofAllKeys().text()).isEqualTo("SELECT * FROM c");
+    assertThat(query(Projection.of(names)).ofAllKeys().text()).isEqualTo("SELECT * FROM c");
   }
 
   @Test
@@ -75,6 +76,10 @@ class ScanPlannerTest {
     assertThat(choices.prefixes()).contains(Set.of(PartitionKey.of(one)));
   }
 
+  private static ScanQuery query(Projection projection) {
+    return new ScanQuery(projection, Clause.NONE, new Yield.All());
+  }
+
   private static Set<PartitionKey> keys(int count, IntFunction<String> text) {
     return IntStream.range(0, count)
         .mapToObj(i -> PartitionKey.of(new KeyValue.Text(text.apply(i))))
@@ -83,7 +88,7 @@ class ScanPlannerTest {
 
   private static List<ScanTask.Read> reads(KeyDefinition key, Set<PartitionKey> keys) {
     List<ScanTask> tasks =
-        new ScanPlanner(key, new ScanQuery(Optional.empty()))
+        new ScanPlanner(key, query(Projection.WHOLE), query(Projection.WHOLE))
             .plan(
                 Wanted.of(key, List.of(FeedRange.ALL), Optional.of(keys)),
                 new RangeMap(List.of(new PhysicalRange("0", FeedRange.ALL))),

@@ -39,7 +39,7 @@ final class TypeFunctions {
             "IS_PRIMITIVE",
             JsonNode::isValueNode,
             "IS_INTEGER",
-            value -> value.canConvertToExactIntegral() && value.canConvertToLong())
+            TypeFunctions::isSigned64BitInteger)
         .forEach(
             (name, check) -> functions.define(name, "x", args -> Values.bool(check.test(args[0]))));
     functions.define(
@@ -68,6 +68,13 @@ final class TypeFunctions {
     functions.define("NOT", "x", args -> Operators.not(args[0]));
     functions.define("BETWEEN", "xxx", args -> Operators.between(args[0], args[1], args[2]));
     functions.define("IIF", "xxx", args -> args[0].booleanValue() ? args[1] : args[2]);
+  }
+
+  private static boolean isSigned64BitInteger(JsonNode value) {
+    // Jackson takes the double 2^63 for the largest long.
+    return value.canConvertToExactIntegral()
+        && value.canConvertToLong()
+        && !(value.isDouble() && value.doubleValue() == 0x1p63);
   }
 
   private static JsonNode parse(String text, JsonNodeType type) {

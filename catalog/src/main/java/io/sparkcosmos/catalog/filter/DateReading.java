@@ -1,0 +1,113 @@
+package io.sparkcosmos.catalog.filter;
+
+import io.sparkcosmos.catalog.codec.StoredColumn.Epoch;
+import io.sparkcosmos.catalog.filter.Condition.Always;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampType;
+
+/**
+ * A DATE or timestamp column. Every spelling starts with the date as written, so text is narrowed
+ * by days. Only the reader knows whether the rest is valid, so nothing here is exact.
+ */
+record DateReading(Property property, DataType type, Optional<Epoch> epoch) implements Reading {
+  private static final long HOUR = 3_600_000_000L;
+  private static final long DAY = 24 * HOUR;
+  private static final long MAX_OFFSET = 18 * HOUR;
+  private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
+  /** Far enough from the ends of a long that days can be added, and beyond all text. */
+  private static final long FAR_DAY = 100_000_000;
+
+  @Override
+  public Match present() {
+    return Match.atMost(property.isString().or(property.isNumber().onlyIf(epoch.isPresent())));
+  }
+
+  @Override
+  public Match isOneOf(List<Object> values) {
+    return Match.atMost(
+        Condition.join(
+            false,
+            values.stream()
+                .map(value -> within(Order.AT_LEAST, value).and(within(Order.AT_MOST, value)))
+                .toList()));
+  }
+
+  @Override
+  public Match compare(Order order, Object bound) {
+    return Match.atMost(within(order, bound));
+  }
+
+  private Condition within(Order order, Object bound) {
+    long value = ((Number) bound).longValue();
+    long step = type instanceof DateType ? DAY : 1;
+    if (Math.abs(value / (DAY / step)) > FAR_DAY) {
+      return present().possibly();
+    }
+    long start = value * step;
+    return switch (order) {
+      case BELOW -> until(start - 1);
+      case AT_MOST -> until(start + step - 1);
+      case AT_LEAST -> from(start);
+      case ABOVE -> from(start + step);
+    };
+  }
+
+  private Condition from(long micros) {
+    // A day's spellings run up to and including T24:00.
+    long day = Math.floorDiv(type instanceof DateType ? micros : micros - offset() - 1, DAY);
+    Condition text =
+        day <= FIRST_DAY
+            ? property.isString()
+            : day > LAST_DAY ? Always.FALSE : property.compare(Order.AT_LEAST, date(day));
+    return text.or(
+        epoch
+            .map(
+                form ->
+                    count(Order.AT_LEAST, Math.floorDiv(micros - slack(form), form.unitMicros())))
+            .orElse(Always.FALSE));
+  }
+
+  private Condition until(long micros) {
+    long day = Math.floorDiv(micros + offset(), DAY);
+    Condition text =
+        day >= LAST_DAY
+            ? property.isString()
+            : day < FIRST_DAY ? Always.FALSE : property.compare(Order.BELOW, date(day + 1));
+    return text.or(
+        epoch
+            .map(
+                form ->
+                    count(Order.BELOW, Math.floorDiv(micros + slack(form), form.unitMicros()) + 1))
+            .orElse(Always.FALSE));
+  }
+
+  private Condition count(Order order, long count) {
+    double bound = (double) count;
+    if (Math.abs(bound) >= Property.SAFE) {
+      bound = order.isUpperBound() ? Math.nextUp(bound) : Math.nextDown(bound);
+    }
+    return property.compare(order, bound);
+  }
+
+  /** How far the time as written may be from the value. */
+  private long offset() {
+    return type instanceof TimestampType ? MAX_OFFSET : 0;
+  }
+
+  private long slack(Epoch form) {
+    return type instanceof DateType && !form.zone().normalized().equals(ZoneOffset.UTC)
+        ? MAX_OFFSET
+        : 0;
+  }
+
+  private static String date(long epochDay) {
+    return LocalDate.ofEpochDay(epochDay).toString();
+  }
+}

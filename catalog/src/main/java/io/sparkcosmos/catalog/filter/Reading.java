@@ -1,0 +1,72 @@
+package io.sparkcosmos.catalog.filter;
+
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.StoredColumn;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+
+/**
+ * The reading rules of one type, backwards: which stored values read as which. The values given are
+ * Catalyst's and not null, and each match is of the documents where the test is true.
+ */
+interface Reading {
+  /** The documents where the column is not NULL. */
+  Match present();
+
+  default Match isOneOf(List<Object> values) {
+    return Match.atMost(present().possibly());
+  }
+
+  default Match compare(Order order, Object bound) {
+    return Match.atMost(present().possibly());
+  }
+
+  /** Empty for a type that filters are not pushed on. */
+  static Optional<Reading> of(StoredColumn column) {
+    Property property = Property.at(column.path());
+    DataType type = column.type();
+    if (type.equals(DataTypes.StringType)) {
+      return Optional.of(new TextReading(property, column.is(PropertyNames.ID)));
+    } else if (type instanceof StringType) { // Under a collation, other texts are equal too.
+      return only(Match.exactly(property.isBlank().not()));
+    } else if (type instanceof BooleanType) {
+      return Optional.of(new BooleanReading(property));
+    } else if (type instanceof IntegralType || type instanceof DecimalType) {
+      return Optional.of(ExactNumberReading.of(column, property));
+    } else if (type instanceof DoubleType || type instanceof FloatType) {
+      return Optional.of(
+          new FloatingReading(property, type instanceof FloatType, column.misfitsReadAsNull()));
+    } else if (type instanceof DateType
+        || type instanceof TimestampType
+        || type instanceof TimestampNTZType) {
+      return Optional.of(new DateReading(property, type, column.epoch()));
+    } else if (type instanceof StructType || type instanceof MapType) {
+      return only(Match.exactly(property.isObject()));
+    } else if (type instanceof ArrayType) {
+      return only(Match.exactly(property.isArray()));
+    } else if (type instanceof BinaryType || type instanceof AnsiIntervalType) {
+      return only(Match.atMost(property.isString()));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Reading> only(Match present) {
+    return Optional.of(() -> present);
+  }
+}

@@ -1,0 +1,180 @@
+package io.sparkcosmos.catalog.filter;
+
+import io.sparkcosmos.catalog.codec.KeySpellings;
+import io.sparkcosmos.core.json.Numbers;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * A STRING column, which reads any value as its JSON text.
+ *
+ * @param isId whether it is the id, which is always a string
+ */
+record TextReading(Property property, boolean isId) implements Reading {
+  /** Half a stored surrogate pair reads as ?, and a literal's invalid bytes arrive as U+FFFD. */
+  private static final Pattern AMBIGUOUS = Pattern.compile("[?\\uFFFD]");
+
+  private static final Pattern PART_OF_A_NUMBER = Pattern.compile("[-+.0-9E]+");
+  private static final String BEFORE_SURROGATES = "\uD7FF";
+  private static final String AFTER_SURROGATES = "\uE000";
+
+  /** An upper bound costs a term for each letter, so a longer one is cut. */
+  private static final int MAX_BOUND_LENGTH = 40;
+
+  @Override
+  public Match present() {
+    return isId ? Match.ALL : Match.exactly(property.isDefined().and(property.isNull().not()));
+  }
+
+  @Override
+  public Match isOneOf(List<Object> values) {
+    List<String> texts = values.stream().map(Object::toString).toList();
+    List<Condition> ambiguous =
+        texts.stream()
+            .filter(text -> !isPlain(text))
+            .map(text -> property.search("STARTSWITH", plainParts(text).get(0)))
+            .toList();
+    Match strings =
+        Match.exactly(property.inStrings(texts.stream().filter(TextReading::isPlain).toList()))
+            .or(Match.atMost(Condition.join(false, ambiguous)));
+    List<Double> numbers =
+        texts.stream()
+            .flatMap(text -> KeySpellings.number(text).stream())
+            .map(BigDecimal::doubleValue)
+            .toList();
+    Condition listed = property.inNumbers(numbers);
+    boolean areSafe = texts.stream().allMatch(TextReading::namesOneNumberAtMost);
+    return orOthers(
+        strings,
+        areSafe ? Match.exactly(listed) : Match.atMost(property.isNumber()),
+        texts::contains,
+        texts.stream().anyMatch(text -> text.startsWith("{")),
+        texts.stream().anyMatch(text -> text.startsWith("[")));
+  }
+
+  private static boolean namesOneNumberAtMost(String text) {
+    return KeySpellings.number(text)
+        .map(number -> Math.abs(number.doubleValue()) < Property.SAFE && Numbers.survives(number))
+        .orElse(true);
+  }
+
+  Match startsWith(String part) {
+    return search(
+        "STARTSWITH",
+        part,
+        plainParts(part).get(0),
+        text -> text.startsWith(part),
+        part.startsWith("{"),
+        part.startsWith("["));
+  }
+
+  Match endsWith(String part) {
+    List<String> plain = plainParts(part);
+    return search(
+        "ENDSWITH",
+        part,
+        plain.get(plain.size() - 1),
+        text -> text.endsWith(part),
+        part.endsWith("}"),
+        part.endsWith("]"));
+  }
+
+  Match contains(String part) {
+    String longest = Collections.max(plainParts(part), Comparator.comparingInt(String::length));
+    return search("CONTAINS", part, longest, text -> text.contains(part), true, true);
+  }
+
+  private Match search(
+      String function,
+      String part,
+      String plain,
+      Predicate<String> test,
+      boolean objects,
+      boolean arrays) {
+    if (part.isEmpty()) {
+      return present();
+    }
+    Condition found = property.search(function, plain);
+    return orOthers(
+        isPlain(part) ? Match.exactly(found) : Match.atMost(found),
+        Match.atMost(property.isNumber().onlyIf(PART_OF_A_NUMBER.matcher(part).matches())),
+        test,
+        objects,
+        arrays);
+  }
+
+  /** Spark orders by UTF-8 and the service maybe by UTF-16, which agree below the surrogates. */
+  @Override
+  public Match compare(Order order, Object bound) {
+    String text = bound.toString();
+    int length = 0;
+    while (length < Math.min(text.length(), MAX_BOUND_LENGTH)
+        && text.charAt(length) < Character.MIN_SURROGATE
+        && text.charAt(length) != '?') {
+      length++;
+    }
+    String stem = text.substring(0, length);
+    boolean isWhole = length == text.length();
+    Condition strings =
+        property.compare(
+            isWhole ? order : order.isUpperBound() ? Order.BELOW : Order.AT_LEAST, stem);
+    if (order.isUpperBound()) {
+      strings =
+          strings.or(property.search("STARTSWITH", stem).onlyIf(!isWhole)).or(halfPairsBelow(stem));
+    }
+    Predicate<String> holds =
+        other ->
+            order.holds(
+                Arrays.compareUnsigned(
+                    UTF8String.fromString(other).getBytes(), ((UTF8String) bound).getBytes()));
+    return orOthers(
+        Match.atMost(strings),
+        Match.atMost(property.isNumber().onlyIf(holds.test("-") || holds.test(":"))),
+        holds,
+        holds.test("{") || holds.test("|"),
+        holds.test("[") || holds.test("\\"));
+  }
+
+  /** Half a surrogate pair ranks high on the service, but as ? it is below the letters. */
+  private Condition halfPairsBelow(String bound) {
+    return Condition.join(
+        false,
+        IntStream.range(0, bound.length())
+            .filter(at -> bound.charAt(at) > '?')
+            .mapToObj(at -> bound.substring(0, at))
+            .map(
+                start ->
+                    property
+                        .compare(Order.ABOVE, start + BEFORE_SURROGATES)
+                        .and(property.compare(Order.BELOW, start + AFTER_SURROGATES)))
+            .toList());
+  }
+
+  /** Adds the values of other types whose text may match. */
+  private Match orOthers(
+      Match strings, Match numbers, Predicate<String> test, boolean objects, boolean arrays) {
+    return isId
+        ? strings
+        : strings
+            .or(numbers)
+            .or(Match.exactly(property.inBooleans(flag -> test.test(flag.toString()))))
+            .or(
+                Match.atMost(
+                    property.isObject().onlyIf(objects).or(property.isArray().onlyIf(arrays))));
+  }
+
+  static boolean isPlain(String text) {
+    return !AMBIGUOUS.matcher(text).find();
+  }
+
+  private static List<String> plainParts(String text) {
+    return List.of(AMBIGUOUS.split(text, -1));
+  }
+}

@@ -1,0 +1,148 @@
+package io.sparkcosmos.catalog.filter;
+
+import io.sparkcosmos.catalog.codec.StoredColumn;
+import io.sparkcosmos.catalog.target.Target;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.sources.AlwaysFalse;
+import org.apache.spark.sql.sources.AlwaysTrue;
+import org.apache.spark.sql.sources.And;
+import org.apache.spark.sql.sources.EqualNullSafe;
+import org.apache.spark.sql.sources.EqualTo;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.GreaterThan;
+import org.apache.spark.sql.sources.GreaterThanOrEqual;
+import org.apache.spark.sql.sources.In;
+import org.apache.spark.sql.sources.IsNotNull;
+import org.apache.spark.sql.sources.IsNull;
+import org.apache.spark.sql.sources.LessThan;
+import org.apache.spark.sql.sources.LessThanOrEqual;
+import org.apache.spark.sql.sources.Not;
+import org.apache.spark.sql.sources.Or;
+import org.apache.spark.sql.sources.StringContains;
+import org.apache.spark.sql.sources.StringEndsWith;
+import org.apache.spark.sql.sources.StringStartsWith;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where Spark's answer to a filter is true, and where it is false; elsewhere it is NULL. */
+record Translator(Target target, StructType schema) {
+  /** Older {@code java.sql} values may have changed on their way between the two calendars. */
+  private static final long FIRST_RELIABLE_MILLIS =
+      Instant.parse("1901-01-01T00:00:00Z").toEpochMilli();
+
+  Match whereTrue(Filter filter) {
+    return where(filter, true);
+  }
+
+  private Match where(Filter filter, boolean answer) {
+    if (filter instanceof Not not) {
+      return where(not.child(), !answer);
+    } else if (filter instanceof And and) {
+      return join(answer, where(and.left(), answer), where(and.right(), answer));
+    } else if (filter instanceof Or or) {
+      return join(!answer, where(or.left(), answer), where(or.right(), answer));
+    } else if (filter instanceof AlwaysTrue || filter instanceof AlwaysFalse) {
+      return (filter instanceof AlwaysTrue) == answer ? Match.ALL : Match.NONE;
+    }
+    return Optional.of(filter.references())
+        .filter(names -> names.length == 1)
+        .flatMap(names -> StoredColumn.find(target, schema, names[0]))
+        .flatMap(column -> Reading.of(column).map(reading -> new Leaf(column, reading, answer)))
+        .map(leaf -> leaf.where(filter))
+        .orElse(Match.UNKNOWN);
+  }
+
+  private static Match join(boolean needsBoth, Match left, Match right) {
+    return needsBoth ? left.and(right) : left.or(right);
+  }
+
+  /** Finds where a filter on one column gives {@code answer}. */
+  private record Leaf(StoredColumn column, Reading reading, boolean answer) {
+    Match where(Filter filter) {
+      if (filter instanceof IsNull || filter instanceof IsNotNull) {
+        return isNull(filter instanceof IsNull);
+      } else if (filter instanceof EqualNullSafe equal) {
+        return equal.value() == null
+            ? isNull(true)
+            : in(new Object[] {equal.value()}).or(answer ? Match.NONE : absent());
+      } else if (filter instanceof EqualTo equal) {
+        return in(new Object[] {equal.value()});
+      } else if (filter instanceof In in) {
+        // What an empty list says of NULL depends on a setting of Spark's.
+        return in.values().length == 0 ? Match.UNKNOWN : in(in.values());
+      } else if (filter instanceof LessThan less) {
+        return compare(Order.BELOW, less.value());
+      } else if (filter instanceof LessThanOrEqual less) {
+        return compare(Order.AT_MOST, less.value());
+      } else if (filter instanceof GreaterThanOrEqual greater) {
+        return compare(Order.AT_LEAST, greater.value());
+      } else if (filter instanceof GreaterThan greater) {
+        return compare(Order.ABOVE, greater.value());
+      } else if (filter instanceof StringStartsWith starts && reading instanceof TextReading text) {
+        return amongPresent(text.startsWith(starts.value()));
+      } else if (filter instanceof StringEndsWith ends && reading instanceof TextReading text) {
+        return amongPresent(text.endsWith(ends.value()));
+      } else if (filter instanceof StringContains has && reading instanceof TextReading text) {
+        return amongPresent(text.contains(has.value()));
+      }
+      return Match.UNKNOWN;
+    }
+
+    private Match isNull(boolean asked) {
+      return asked == answer ? absent() : reading.present();
+    }
+
+    /** Where reading may fail instead of giving NULL, the document is skipped or Spark reads it. */
+    private Match absent() {
+      if (column.misfitsReadAsNull()) {
+        return reading.present().not();
+      }
+      Property property = Property.at(column.path());
+      return column
+          .slips()
+          .map(names -> names.stream().map(name -> Property.at(List.of(name)).isBlank()).toList())
+          .map(blank -> property.isDefined().not().and(Condition.join(true, blank)))
+          .map(missing -> Match.exactly(property.isNull().or(missing)))
+          .orElseGet(() -> Match.atMost(reading.present().not().possibly()));
+    }
+
+    private Match in(@Nullable Object[] values) {
+      List<Object> known = Arrays.stream(values).filter(Objects::nonNull).toList();
+      if (!answer && known.size() < values.length) {
+        return Match.NONE; // With a NULL in the list, what is not true is NULL.
+      } else if (!known.stream().allMatch(Leaf::isReliable)) {
+        return Match.UNKNOWN;
+      }
+      return known.isEmpty()
+          ? Match.NONE
+          : amongPresent(reading.isOneOf(known.stream().map(this::catalyst).toList()));
+    }
+
+    private Match compare(Order order, @Nullable Object bound) {
+      if (bound == null) {
+        return Match.NONE;
+      }
+      return isReliable(bound)
+          ? reading.compare(answer ? order : order.opposite(), catalyst(bound))
+          : Match.UNKNOWN;
+    }
+
+    private Match amongPresent(Match holds) {
+      return answer ? holds : reading.present().and(holds.not());
+    }
+
+    private Object catalyst(Object value) {
+      return CatalystTypeConverters.convertToCatalyst(value);
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Spark's choice.
+    private static boolean isReliable(Object value) {
+      return !(value instanceof java.util.Date date) || date.getTime() >= FIRST_RELIABLE_MILLIS;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.filter.Clause;
+import io.sparkcosmos.catalog.filter.PushedFilters;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.key.PartitionKey;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.sources.EqualTo;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.In;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * What a scan's filters leave to be read.
+ *
+ * @param keys the only keys or key prefixes that can match, if the filters tell
+ * @param points the only documents that can match, if the filters tell; else none
+ * @param condition what the service checks
+ * @param conditionAmongKeys the same, less what asking for {@code keys} says already
+ * @param pushed the filters that narrow the scan in any of these ways
+ * @param unsettled the filters that Spark must check
+ */
+record Narrowing(
+    Optional<Set<PartitionKey>> keys,
+    List<Point> points,
+    Clause condition,
+    Clause conditionAmongKeys,
+    List<Filter> pushed,
+    List<Filter> unsettled) {
+  static Narrowing none(List<Filter> filters) {
+    return new Narrowing(Optional.empty(), List.of(), Clause.NONE, Clause.NONE, List.of(), filters);
+  }
+
+  static Narrowing of(Target target, StructType tableSchema, List<Filter> filters) {
+    KeyDefinition key = target.container().key();
+    KeyFilters onKey = new KeyFilters(target, tableSchema, key.paths());
+    KeyFilters onId = new KeyFilters(target, tableSchema, List.of(KeyPath.ID));
+    Optional<Set<PartitionKey>> keys = onKey.prefixes(filters);
+    List<Point> points =
+        keys.filter(known -> !target.options().isSet(ReadOptions.FEED_RANGE_FILTER))
+            .flatMap(known -> onId.prefixes(filters).flatMap(ids -> Point.of(key, known, ids)))
+            .orElse(List.of());
+    PushedFilters conditions = new PushedFilters(target, tableSchema, filters);
+    return new Narrowing(
+        keys,
+        points,
+        conditions.clause(filter -> true),
+        conditions.clause(filter -> keys.isEmpty() || !isMetByAll(onKey, filter, keys.get())),
+        filters.stream()
+            .filter(
+                filter ->
+                    conditions.narrowing().contains(filter)
+                        || (keys.isPresent() && !onKey.translate(filter).equals(KeyChoices.ANY)))
+            .toList(),
+        // A point read applies no condition.
+        filters.stream()
+            .filter(filter -> !points.isEmpty() || !conditions.settles(filter))
+            .toList());
+  }
+
+  /** A long list of keys is shared out among the queries, and need not go whole into each. */
+  private static boolean isMetByAll(KeyFilters onKey, Filter filter, Set<PartitionKey> keys) {
+    if (!(filter instanceof In || filter instanceof EqualTo)) {
+      return false;
+    }
+    KeyChoices choices = onKey.translate(filter);
+    return !choices.equals(KeyChoices.ANY) && keys.stream().allMatch(choices::allows);
+  }
+}

@@ -1,0 +1,147 @@
+package io.sparkcosmos.catalog.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.filter.SqlText;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** What a query selects: for each top-level property, the expression that gives it. */
+record Projection(Map<String, String> properties) implements Serializable {
+  /** No property is named, and documents come whole. */
+  static final Projection WHOLE = new Projection(Map.of());
+
+  private static final int MAX_BYTES = 150_000;
+
+  /** Pruning nests an expression at each level, and the service limits how deeply. */
+  private static final int MAX_PRUNED_DEPTH = 8;
+
+  static Projection of(Collection<String> names) {
+    return new Projection(whole(Map.of(), names));
+  }
+
+  /** The properties that the columns of {@code readSchema} need, less the fields that it lacks. */
+  static Projection of(Target target, StructType tableSchema, StructType readSchema) {
+    Optional<Set<String>> names = RowDecoder.properties(target, tableSchema, readSchema);
+    if (names.isEmpty()) {
+      return WHOLE;
+    }
+    Map<String, String> properties = whole(Map.of(), names.get());
+    if (target.options().get(ReadOptions.PUSH_DOWN)) {
+      properties.putAll(
+          new Pruner(target.container().key()).fields("c", List.of(), tableSchema, readSchema));
+    }
+    return new Projection(properties);
+  }
+
+  Projection withWhole(Collection<String> names) {
+    return equals(WHOLE) ? this : new Projection(whole(properties, names));
+  }
+
+  String text() {
+    String text = "VALUE " + object(properties);
+    return equals(WHOLE) || SqlText.bytes(SqlText.quoted(text)) > MAX_BYTES ? "*" : text;
+  }
+
+  /** Drops the properties that a query would not have given. */
+  ObjectNode trim(ObjectNode document) {
+    return equals(WHOLE) ? document : document.retain(properties.keySet());
+  }
+
+  private static Map<String, String> whole(Map<String, String> others, Collection<String> names) {
+    Map<String, String> properties = new LinkedHashMap<>(others);
+    names.forEach(name -> properties.put(name, member("c", name)));
+    return properties;
+  }
+
+  private static String member(String object, String name) {
+    return object + "[" + SqlText.quoted(name) + "]";
+  }
+
+  private static String object(Map<String, String> properties) {
+    return properties.entrySet().stream()
+        .map(entry -> SqlText.quoted(entry.getKey()) + ": " + entry.getValue())
+        .collect(joining(", ", "{", "}"));
+  }
+
+  private record Pruner(KeyDefinition key) {
+    Map<String, String> fields(
+        String object, List<String> path, StructType declared, StructType wanted) {
+      Map<String, String> fields = new LinkedHashMap<>();
+      for (StructField field : wanted.fields()) {
+        String name = PropertyNames.of(key, path, declared, field.name());
+        String value = member(object, name);
+        boolean isDeclared = declared.getFieldIndex(field.name()).isDefined();
+        DataType type = isDeclared ? declared.apply(field.name()).dataType() : field.dataType();
+        // Two columns can read one property, and may want different parts of it.
+        fields.merge(
+            name, pruned(value, below(path, name), type, field.dataType()), (one, other) -> value);
+      }
+      return fields;
+    }
+
+    /**
+     * A value is cut down only if it has every wanted field. Anything else comes as it is, so that
+     * the reader still tells null from an empty struct, and sees misfits and slips in letter case.
+     */
+    private String pruned(String value, List<String> path, DataType declared, DataType wanted) {
+      if (path.size() > MAX_PRUNED_DEPTH) {
+        return value;
+      } else if (declared instanceof StructType all
+          && wanted instanceof StructType some
+          && isCut(all, some)) {
+        Map<String, String> fields = fields(value, path, all, some);
+        String hasAll =
+            fields.keySet().stream()
+                .map(name -> "IS_DEFINED(" + member(value, name) + ")")
+                .collect(joining(" AND "));
+        return "(" + hasAll + " ? " + object(fields) + " : " + value + ")";
+      } else if (declared instanceof ArrayType all && wanted instanceof ArrayType some) {
+        String alias = "e" + path.size();
+        String element = pruned(alias, below(path, "[]"), all.elementType(), some.elementType());
+        return element.equals(alias)
+            ? value
+            : String.format(
+                "(IS_ARRAY(%1$s) ? ARRAY(SELECT VALUE %2$s FROM %3$s IN %1$s) : %1$s)",
+                value, element, alias);
+      }
+      return value;
+    }
+
+    private static boolean isCut(StructType all, StructType some) {
+      return some.length() > 0
+          && fieldCount(some) < fieldCount(all)
+          && Arrays.stream(some.fieldNames()).noneMatch(PropertyNames.RAW_BODY::equalsIgnoreCase);
+    }
+
+    private static int fieldCount(DataType type) {
+      if (type instanceof StructType struct) {
+        return Arrays.stream(struct.fields())
+            .mapToInt(field -> 1 + fieldCount(field.dataType()))
+            .sum();
+      }
+      return type instanceof ArrayType array ? fieldCount(array.elementType()) : 0;
+    }
+
+    private static List<String> below(List<String> path, String name) {
+      return Stream.concat(path.stream(), Stream.of(name)).toList();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.sparkcosmos.catalog.read;
+
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.target.Target;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.types.StructType;
+
+/** Opens the reader that a task of a scan needs. */
+record ScanReaders(
+    Target target,
+    StructType tableSchema,
+    StructType readSchema,
+    Projection projection,
+    Yield gives)
+    implements PartitionReaderFactory {
+  @Override
+  public PartitionReader<InternalRow> createReader(InputPartition task) {
+    if (gives instanceof Yield.Count) {
+      return new CountReader(target, (ScanTask) task);
+    }
+    RowDecoder decoder = new RowDecoder(target, tableSchema, readSchema);
+    return task instanceof PointReader.Task points
+        ? new PointReader(target, points, projection, decoder)
+        : new ScanReader(
+            target,
+            (ScanTask) task,
+            decoder,
+            false,
+            gives instanceof Yield.First first ? first.limit() : ScanReader.NO_LIMIT);
+  }
+}
