@@ -105,6 +105,17 @@ class CustomQueryIT extends SqlTest {
   }
 
   @Test
+  void aJoinOnTheKeyKeepsTheQuery() {
+    spark
+        .read()
+        .option(QUERY, "SELECT * FROM c WHERE c.seq < 2")
+        .table("t")
+        .createOrReplaceTempView("few");
+    assertThat(rows("SELECT seq FROM VALUES ('p1'), ('p2') AS k(pk) JOIN few USING (pk)"))
+        .containsExactly("1");
+  }
+
+  @Test
   void aViewKeepsItsQueryAndTakesNoWrites() {
     Map<String, String> options = options("t");
     options.put(QUERY, "SELECT c.id, c.pk FROM c WHERE c.seq = 3");
