@@ -82,6 +82,9 @@ class ConsistencyIT extends ScanTest {
   void inferenceSeesTheWrite() {
     assertThat(spark.table(table).columns()).doesNotContain("coupon");
     sql("INSERT INTO t SELECT 'z' AS id, 'z' AS pk, 'K7' AS coupon");
+    sql("SET spark.cosmos.read.forceEventualConsistency=true");
+    assertThat(spark.table(table).columns()).doesNotContain("coupon");
+    sql("RESET spark.cosmos.read.forceEventualConsistency");
 
     assertThat(rows("SELECT coupon FROM " + table + " WHERE id = 'z'")).containsExactly("K7");
   }

@@ -55,6 +55,17 @@ class RecreatedContainerIT extends ScanTest {
     failure("SELECT id FROM t").contains("TABLE_OR_VIEW_NOT_FOUND");
   }
 
+  @Test
+  void aChangeFailsAndTheNextAltersTheNewContainer() {
+    recreate();
+    String alter = "ALTER TABLE t SET TBLPROPERTIES (defaultTtlInSeconds = 600)";
+
+    failure(alter).contains(PLAINLY);
+    sql(alter);
+
+    assertThat(rows("SHOW TBLPROPERTIES t")).contains("DefaultTtlInSeconds|'600'");
+  }
+
   private void recreate() {
     drop();
     container("t", V2.replace("/pk", "/region"), 2, "{'id':'new','region':'north'}");

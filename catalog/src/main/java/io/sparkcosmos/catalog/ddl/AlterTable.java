@@ -71,14 +71,7 @@ public final class AlterTable {
     touched.addAll(given.values().keySet());
     touched.forEach(this::checkChangeable);
     AccountClient client = account.client();
-    ContainerInfo current =
-        client
-            .readContainer(container.name())
-            .filter(info -> info.ref().equals(container))
-            .orElseThrow(
-                () ->
-                    new ConnectorException(
-                        table + " was dropped or recreated. Run REFRESH TABLE."));
+    ContainerInfo current = account.directory().reread(container);
     ObjectNode definition = ContainerSettings.change(current.definition(), given, unsetProperties);
     SavedTable before = account.store().load(container);
     SavedTable after = change(before, given, table);

@@ -7,6 +7,7 @@ import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.client.AccountClient;
+import io.sparkcosmos.core.client.ContainerGoneException;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
@@ -64,6 +65,19 @@ public final class ContainerDirectory {
     Optional<ContainerInfo> found = client.readContainer(typed).or(() -> search(typed));
     found.ifPresent(info -> remember(typed, info));
     return found;
+  }
+
+  /**
+   * The container's definition as it is now. If it is gone, the next statement looks it up anew.
+   */
+  public ContainerInfo reread(ContainerRef container) {
+    Optional<ContainerInfo> current =
+        client.readContainer(container.name()).filter(info -> info.ref().equals(container));
+    if (current.isEmpty()) {
+      forget(container.name());
+      throw new ContainerGoneException(container.name());
+    }
+    return current.get();
   }
 
   /** Drops what is known of the container, under any spelling of its name. */

@@ -12,6 +12,7 @@ import io.sparkcosmos.core.option.InferenceOptions;
 import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.OptionCatalog;
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +43,8 @@ public final class InferredSchemas {
           : WITHOUT_INFERENCE;
     }
     List<Option<?>> relevant = new ArrayList<>(OptionCatalog.declaredIn(InferenceOptions.class));
+    // A sample from a lagging replica must not serve a session that wants its writes seen.
+    relevant.addAll(List.of(ReadOptions.CONSISTENCY, ReadOptions.FORCE_EVENTUAL));
     relevant.add(ConnectionOptions.ENDPOINT);
     if (target.table() != null) {
       relevant.remove(InferenceOptions.CUSTOM_QUERY); // It never shapes a catalog's table.

@@ -10,7 +10,6 @@ import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.Ranges;
-import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -31,12 +30,7 @@ final class TableDescription {
 
   static Map<String, String> of(CatalogAccount account, ContainerRef container, SavedTable saved) {
     AccountClient client = account.client();
-    JsonNode definition =
-        client
-            .readContainer(container.name())
-            .orElseThrow(
-                () -> new ConnectorException(container.name() + " was dropped. Run REFRESH TABLE."))
-            .definition();
+    JsonNode definition = account.directory().reread(container).definition();
     ContainerClient documents = client.container(container);
     Map<String, String> shown = new TreeMap<>(saved.options().publicTexts());
     shown.put("CosmosPartitionKeyDefinition", json(keyDefinition(definition.path("partitionKey"))));
