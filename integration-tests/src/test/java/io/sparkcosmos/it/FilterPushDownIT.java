@@ -80,6 +80,7 @@ class FilterPushDownIT extends ScanTest {
           BIGINT | 9007199254740993
           BIGINT | -9223372036854775808
           DECIMAL(4,2) | 1.10
+          DECIMAL(4,2) | 0.05
           DECIMAL(30,2) | 9007199254740992.01
           DOUBLE | 0.0D
           DOUBLE | double("NaN")

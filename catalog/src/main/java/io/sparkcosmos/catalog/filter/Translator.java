@@ -137,7 +137,7 @@ record Translator(Target target, StructType schema) {
     }
 
     private Object catalyst(Object value) {
-      return CatalystTypeConverters.convertToCatalyst(value);
+      return CatalystTypeConverters.createToCatalystConverter(column.type()).apply(value);
     }
 
     @SuppressWarnings("JavaUtilDate") // Spark's choice.
