@@ -76,7 +76,7 @@ class LookupCostIT extends ScanTest {
     assertThat(rows(query.formatted(1500)).get(0))
         .contains("CosmosLookupJoin", "about 1500 keys, 2000 documents");
     assertThat(rows(query.formatted(100_000)).get(0))
-        .contains("CosmosScan")
+        .contains("NoLookup: a scan looks cheaper (about 100000 keys, 2000 documents)")
         .doesNotContain("CosmosLookupJoin");
   }
 }

@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.read.CosmosScan;
+import io.sparkcosmos.catalog.read.ScanNotes;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.option.ReadOptions;
 import io.sparkcosmos.core.option.ReadOptions.LookupJoin;
@@ -7,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -15,23 +17,19 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import scala.collection.immutable.Seq;
 
 /** Plans a join on a container's partition key as a lookup, where that is the cheaper way. */
 public final class LookupJoins extends SparkStrategy {
-  private static final Logger LOG = LoggerFactory.getLogger(LookupJoins.class);
-
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     if (!(plan instanceof Join join)) {
       return Seqs.of(List.of());
     }
-    Consumer<String> log = reason -> LOG.info("No lookup: {}", reason);
     return Seqs.of(
         Stream.of(true, false)
-            .flatMap(containerIsLeft -> candidate(join, containerIsLeft, log).stream())
+            .flatMap(
+                containerIsLeft -> candidate(join, containerIsLeft, ScanNotes::noLookup).stream())
             .min(Comparator.comparingLong(candidate -> candidate.estimate().keys()))
             .map(chosen -> chosen.plan(planLater(chosen.other())))
             .stream()
@@ -41,7 +39,7 @@ public final class LookupJoins extends SparkStrategy {
   /** Why one side of an optimized join is scanned, and the remedy; empty if it can be looked up. */
   public static Optional<String> whyScanned(Join join, boolean containerIsLeft) {
     List<String> reasons = new ArrayList<>();
-    return candidate(join, containerIsLeft, reasons::add).isPresent()
+    return candidate(join, containerIsLeft, (scan, reason) -> reasons.add(reason)).isPresent()
         ? Optional.empty()
         : Optional.of(
             reasons.isEmpty()
@@ -51,7 +49,7 @@ public final class LookupJoins extends SparkStrategy {
   }
 
   private static Optional<Candidate> candidate(
-      Join join, boolean containerIsLeft, Consumer<String> refusal) {
+      Join join, boolean containerIsLeft, BiConsumer<CosmosScan, String> refusal) {
     LogicalPlan container = containerIsLeft ? join.left() : join.right();
     LogicalPlan other = containerIsLeft ? join.right() : join.left();
     ContainerSide side = ContainerSide.of(container).orElse(null);
@@ -94,7 +92,7 @@ public final class LookupJoins extends SparkStrategy {
               + ReadOptions.LOOKUP_JOIN
               + " to Always to look the keys up.";
     }
-    refusal.accept(target + " is scanned because " + reason);
+    refusal.accept(side.scan(), reason);
     return Optional.empty();
   }
 

@@ -138,6 +138,7 @@ public record CosmosScan(
   public String description() {
     return "CosmosScan "
         + target
+        + ScanNotes.of(this)
         + (points.isEmpty()
             ? ", Query: " + shortened(queryAmongKeys().ofAllKeys().text())
             : ", PointReads: " + points.size())
