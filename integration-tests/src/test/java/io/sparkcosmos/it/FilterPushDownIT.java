@@ -58,16 +58,16 @@ class FilterPushDownIT extends ScanTest {
   }
 
   @Test
-  void stringsAreInSparksOrderAndHalfAPairIsAQuestionMark() {
+  void stringsAreInSparksOrderAndHalfAPairIsTheReplacementCharacter() {
     values("'a😀'", "'a\\uffee'", "'a\\ud83d'", "'ab'");
     put("t", "{'id':'half','pk':'k\\ud83d'}");
     Dataset<Row> table = read("id STRING, pk STRING, v STRING");
-    assertThat(ids(table.where("v > 'a\\uffee'"))).containsExactly("v0");
+    assertThat(ids(table.where("v > 'a\\uffee'"))).containsExactlyInAnyOrder("v0", "v2");
     assertThat(ids(table.where("v < 'a😀'"))).containsExactlyInAnyOrder("v1", "v2", "v3");
-    assertThat(ids(table.where("v < 'ab'"))).containsExactly("v2");
-    assertThat(ids(table.where("v = 'a?'"))).containsExactly("v2");
-    assertThat(ids(table.where("v <> 'a?'"))).containsExactlyInAnyOrder("v0", "v1", "v3");
-    assertThat(ids(table.where("pk = 'k?' AND id = 'half'"))).containsExactly("half");
+    assertThat(ids(table.where("v <= 'ab'"))).containsExactly("v3");
+    assertThat(ids(table.where("v = 'a\\ufffd'"))).containsExactly("v2");
+    assertThat(ids(table.where("v <> 'a\\ufffd'"))).containsExactlyInAnyOrder("v0", "v1", "v3");
+    assertThat(ids(table.where("pk = 'k\\ufffd' AND id = 'half'"))).containsExactly("half");
   }
 
   @ParameterizedTest

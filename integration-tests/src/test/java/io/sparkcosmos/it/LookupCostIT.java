@@ -41,6 +41,16 @@ class LookupCostIT extends ScanTest {
     assertThat(documentsSent()).isEqualTo(KEYS);
   }
 
+  @Test
+  void keysOfDigitsCostOneMoreRequestPerPartition() {
+    load(16, 2000, String::valueOf);
+    put("t", "{'id':'number','pk':77}");
+    String join = "SELECT count(v.id) FROM range(1000) k JOIN v ON v.pk = string(k.id)";
+    assertThat(rows(join)).containsExactly("1001");
+    // Each partition: its own keys, and whether it holds numbers. One does, so all tasks ask it.
+    assertThat(queries().size()).isLessThanOrEqualTo(3 * 16);
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void fivePairsFetchOnlyTheirDocuments(boolean cached) {

@@ -95,6 +95,14 @@ class LookupJoinIT extends ScanTest {
   }
 
   @Test
+  void halfASurrogatePairIsFoundAsItReads() {
+    container("t", V2, 2, "{'id':'1','pk':'a\\ud83d'}", "{'id':'2','pk':'a?'}");
+    String join = "SELECT t.id FROM VALUES ('%s') k(pk) JOIN t ON t.pk = k.pk";
+    assertThat(rows(join.formatted("a\\ufffd"))).containsExactly("1");
+    assertThat(rows(join.formatted("a?"))).containsExactly("2");
+  }
+
+  @Test
   void theRangeFilterHolds() {
     container("t", V2, 4, numbered(200));
     read("id STRING, pk STRING", RANGE_FILTER, "10-18,20-28").createOrReplaceTempView("v");

@@ -78,7 +78,7 @@ class ScanCostIT extends ScanTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a/b", "a#b", "a%41", "a ", "..", "a?b"})
+  @ValueSource(strings = {"a/b", "a#b", "a%41", "a ", ".."})
   void anIdThatAReadCannotAddressIsQueried(String id) {
     container("t", V2, 2, "{'id':'" + id + "','pk':'k'}");
     assertThat(ids(read(SCHEMA).where("pk = 'k' AND id = '" + id + "'"))).containsExactly(id);

@@ -7,10 +7,14 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.json.Numbers;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** JSON values as the text that STRING columns and messages show. */
 final class JsonText {
+  static final char REPLACEMENT = '\uFFFD';
+
+  private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
   private static final int BRIEF_LENGTH = 100;
   private static final ObjectWriter WRITER =
       Json.MAPPER.writer().with(StreamWriteFeature.USE_FAST_DOUBLE_WRITER);
@@ -18,7 +22,19 @@ final class JsonText {
   private JsonText() {}
 
   static UTF8String read(JsonNode node) {
-    return UTF8String.fromString(node.isTextual() ? node.textValue() : of(node));
+    return utf8(node.isTextual() ? node.textValue() : of(node));
+  }
+
+  /**
+   * Java would encode half a surrogate pair as ?, which real keys hold and must be able to find.
+   */
+  static UTF8String utf8(String text) {
+    boolean hasSurrogates = false;
+    for (int i = 0; i < text.length() && !hasSurrogates; i++) {
+      hasSurrogates = Character.isSurrogate(text.charAt(i));
+    }
+    return UTF8String.fromString(
+        hasSurrogates ? HALF_PAIR.matcher(text).replaceAll(String.valueOf(REPLACEMENT)) : text);
   }
 
   private static String of(JsonNode node) {

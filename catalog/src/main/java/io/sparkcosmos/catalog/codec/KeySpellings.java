@@ -50,6 +50,9 @@ public final class KeySpellings {
   }
 
   private static Optional<List<KeyValue>> ofText(Target target, List<String> path, String text) {
+    if (!isPlain(text)) {
+      return Optional.empty();
+    }
     if (target.container().key().hashing() == Hashing.V1
         && text.length() > V1_HASHED_CHARS
         && Character.isHighSurrogate(text.charAt(V1_HASHED_CHARS - 1))) {
@@ -67,6 +70,13 @@ public final class KeySpellings {
       number(text).ifPresent(number -> values.addAll(ofNumber(number.doubleValue())));
     }
     return Optional.of(values);
+  }
+
+  /**
+   * Whether no stored string but itself reads as this text. Half a surrogate pair reads as U+FFFD.
+   */
+  public static boolean isPlain(String text) {
+    return text.indexOf(JsonText.REPLACEMENT) < 0;
   }
 
   /** The number that a STRING column reads as this text, if there is one. */

@@ -23,7 +23,6 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the reader for each type. */
@@ -99,7 +98,7 @@ record ValueReaders(Options options, Mismatches mismatches) {
     Object[] names = new Object[object.size()];
     int i = 0;
     for (Map.Entry<String, JsonNode> entry : object.properties()) {
-      names[i++] = UTF8String.fromString(entry.getKey());
+      names[i++] = JsonText.utf8(entry.getKey());
     }
     return new GenericArrayData(names);
   }

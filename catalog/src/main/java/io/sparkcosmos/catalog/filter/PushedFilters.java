@@ -102,9 +102,4 @@ public final class PushedFilters {
                 .map(Map.Entry::getValue)
                 .toList()));
   }
-
-  /** Whether no stored text but itself reads as this one. */
-  public static boolean isPlain(String text) {
-    return TextReading.isPlain(text);
-  }
 }

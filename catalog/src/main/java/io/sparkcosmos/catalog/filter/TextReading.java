@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -18,14 +17,12 @@ import org.apache.spark.unsafe.types.UTF8String;
  * @param isId whether it is the id, which is always a string
  */
 record TextReading(Property property, boolean isId) implements Reading {
-  /** Half a stored surrogate pair reads as ?, and a literal's invalid bytes arrive as U+FFFD. */
-  private static final Pattern AMBIGUOUS = Pattern.compile("[?\\uFFFD]");
+  /** Half a stored surrogate pair and a literal's invalid bytes both become U+FFFD. */
+  private static final Pattern AMBIGUOUS = Pattern.compile("\\uFFFD");
 
   private static final Pattern PART_OF_A_NUMBER = Pattern.compile("[-+.0-9E]+");
-  private static final String BEFORE_SURROGATES = "\uD7FF";
-  private static final String AFTER_SURROGATES = "\uE000";
 
-  /** An upper bound costs a term for each letter, so a longer one is cut. */
+  /** A longer bound is cut, since the rest would hardly narrow the scan. */
   private static final int MAX_BOUND_LENGTH = 40;
 
   @Override
@@ -38,11 +35,11 @@ record TextReading(Property property, boolean isId) implements Reading {
     List<String> texts = values.stream().map(Object::toString).toList();
     List<Condition> ambiguous =
         texts.stream()
-            .filter(text -> !isPlain(text))
+            .filter(text -> !KeySpellings.isPlain(text))
             .map(text -> property.search("STARTSWITH", plainParts(text).get(0)))
             .toList();
     Match strings =
-        Match.exactly(property.inStrings(texts.stream().filter(TextReading::isPlain).toList()))
+        Match.exactly(property.inStrings(texts.stream().filter(KeySpellings::isPlain).toList()))
             .or(Match.atMost(Condition.join(false, ambiguous)));
     List<Double> numbers =
         texts.stream()
@@ -103,7 +100,7 @@ record TextReading(Property property, boolean isId) implements Reading {
     }
     Condition found = property.search(function, plain);
     return orOthers(
-        isPlain(part) ? Match.exactly(found) : Match.atMost(found),
+        KeySpellings.isPlain(part) ? Match.exactly(found) : Match.atMost(found),
         Match.atMost(property.isNumber().onlyIf(PART_OF_A_NUMBER.matcher(part).matches())),
         test,
         objects,
@@ -116,8 +113,7 @@ record TextReading(Property property, boolean isId) implements Reading {
     String text = bound.toString();
     int length = 0;
     while (length < Math.min(text.length(), MAX_BOUND_LENGTH)
-        && text.charAt(length) < Character.MIN_SURROGATE
-        && text.charAt(length) != '?') {
+        && text.charAt(length) < Character.MIN_SURROGATE) {
       length++;
     }
     String stem = text.substring(0, length);
@@ -126,8 +122,7 @@ record TextReading(Property property, boolean isId) implements Reading {
         property.compare(
             isWhole ? order : order.isUpperBound() ? Order.BELOW : Order.AT_LEAST, stem);
     if (order.isUpperBound()) {
-      strings =
-          strings.or(property.search("STARTSWITH", stem).onlyIf(!isWhole)).or(halfPairsBelow(stem));
+      strings = strings.or(property.search("STARTSWITH", stem).onlyIf(!isWhole));
     }
     Predicate<String> holds =
         other ->
@@ -142,21 +137,6 @@ record TextReading(Property property, boolean isId) implements Reading {
         holds.test("[") || holds.test("\\"));
   }
 
-  /** Half a surrogate pair ranks high on the service, but as ? it is below the letters. */
-  private Condition halfPairsBelow(String bound) {
-    return Condition.join(
-        false,
-        IntStream.range(0, bound.length())
-            .filter(at -> bound.charAt(at) > '?')
-            .mapToObj(at -> bound.substring(0, at))
-            .map(
-                start ->
-                    property
-                        .compare(Order.ABOVE, start + BEFORE_SURROGATES)
-                        .and(property.compare(Order.BELOW, start + AFTER_SURROGATES)))
-            .toList());
-  }
-
   /** Adds the values of other types whose text may match. */
   private Match orOthers(
       Match strings, Match numbers, Predicate<String> test, boolean objects, boolean arrays) {
@@ -168,10 +148,6 @@ record TextReading(Property property, boolean isId) implements Reading {
             .or(
                 Match.atMost(
                     property.isObject().onlyIf(objects).or(property.isArray().onlyIf(arrays))));
-  }
-
-  static boolean isPlain(String text) {
-    return !AMBIGUOUS.matcher(text).find();
   }
 
   private static List<String> plainParts(String text) {

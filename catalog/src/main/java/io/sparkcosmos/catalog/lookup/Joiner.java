@@ -58,7 +58,9 @@ final class Joiner implements Iterator<InternalRow> {
     outputRows = task.metrics().rows();
     noDocument = new GenericInternalRow(task.columns().size() + 1);
     document = noDocument;
-    KeyedReader reader = new KeyedReader(task.lookup().read(), task.metrics()::report);
+    KeyedReader reader =
+        new KeyedReader(
+            task.lookup().read(), task.lookup().layout().textPaths(), task.metrics()::report);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) done -> reader.close());
     documents = reader;
   }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 
 /** Which documents a row of join keys asks for. The row starts with the levels, then the id. */
 record KeyLayout(Target target, List<Level> levels, boolean hasId) implements Serializable {
@@ -60,9 +61,17 @@ record KeyLayout(Target target, List<Level> levels, boolean hasId) implements Se
       }
       String id = hasId ? keys.getUTF8String(levels.size()).toString() : null;
       spellings(keys)
+          .filter(all -> id == null || KeySpellings.isPlain(id))
           .ifPresentOrElse(all -> all.forEach(key -> wanted.add(key, id)), wanted::addAll);
     }
     return wanted;
+  }
+
+  List<KeyPath> textPaths() {
+    return levels.stream()
+        .filter(level -> level.type instanceof StringType)
+        .map(Level::path)
+        .toList();
   }
 
   List<KeyPath> paths() {

@@ -2,7 +2,6 @@ package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.codec.KeySpellings;
 import io.sparkcosmos.catalog.codec.StoredColumn;
-import io.sparkcosmos.catalog.filter.PushedFilters;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
@@ -96,8 +95,7 @@ final class KeyFilters {
   }
 
   private Optional<List<KeyValue>> spellings(KeyColumn column, @Nullable Object value) {
-    return value instanceof String text
-            && (text.length() > MAX_TEXT_LENGTH || !PushedFilters.isPlain(text))
+    return value instanceof String text && text.length() > MAX_TEXT_LENGTH
         ? Optional.empty()
         : KeySpellings.of(
             target,

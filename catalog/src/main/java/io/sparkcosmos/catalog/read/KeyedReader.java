@@ -5,11 +5,14 @@ import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.QueryCursor;
+import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.Ranges;
+import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ReadOptions;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyedReader implements AutoCloseable {
   private final ContainerClient client;
   private final KeyedQueries queries;
+  private final NumberKeys numbers;
   private final RowDecoder decoder;
   private final int pageSize;
   private final Consumer<CustomTaskMetric[]> totals;
@@ -27,8 +31,11 @@ public final class KeyedReader implements AutoCloseable {
   private Iterator<ScanTask.Read> reads = Collections.emptyIterator();
   private @Nullable QueryCursor cursor;
 
-  /** Tells {@code totals} the metrics so far whenever a query ends. */
-  public KeyedReader(KeyedRead read, Consumer<CustomTaskMetric[]> totals) {
+  /**
+   * @param textPaths the levels of the key whose columns are strings
+   * @param totals is told the metrics so far whenever a query ends
+   */
+  public KeyedReader(KeyedRead read, List<KeyPath> textPaths, Consumer<CustomTaskMetric[]> totals) {
     Options options = read.target().options();
     this.client = read.target().client();
     this.queries = new KeyedQueries(read, read.query());
@@ -39,10 +46,13 @@ public final class KeyedReader implements AutoCloseable {
             ? options.get(ReadOptions.PAGE_SIZE)
             : KeyedQueries.MAX_TERMS + 1;
     this.totals = totals;
+    this.numbers = new NumberKeys(client, textPaths, this::charge);
   }
 
   public void start(WantedKeys keys) {
-    reads = queries.plan(keys, Ranges.of(client)).iterator();
+    RangeMap partitions = Ranges.of(client);
+    numbers.dropAbsent(keys, partitions);
+    reads = queries.plan(keys, partitions).iterator();
   }
 
   /** The next row, valid until the next call; null when the batch has no more. */
@@ -72,8 +82,12 @@ public final class KeyedReader implements AutoCloseable {
     cursor = null;
     if (ended != null) {
       ended.close();
-      spent = spent.plus(ended);
-      totals.accept(ScanMetrics.values(spent, decoder.mismatches()));
+      charge(ended);
     }
+  }
+
+  private void charge(QueryCursor ended) {
+    spent = spent.plus(ended);
+    totals.accept(ScanMetrics.values(spent, decoder.mismatches()));
   }
 }

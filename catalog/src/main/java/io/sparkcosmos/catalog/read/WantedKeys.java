@@ -28,6 +28,10 @@ public final class WantedKeys {
     all = true;
   }
 
+  void remove(PartitionKey key) {
+    ids.remove(key);
+  }
+
   Optional<Set<PartitionKey>> keys() {
     return all ? Optional.empty() : Optional.of(ids.keySet());
   }
