@@ -13,6 +13,7 @@
 
   <properties>
     <build.flavour>${spark.line}</build.flavour>
+    <it.timeout.seconds>1200</it.timeout.seconds>
     <jackson.version>${spark.jackson.version}</jackson.version>
     <netty.version>${spark.netty.version}</netty.version>
   </properties>
@@ -65,7 +66,7 @@
           <!-- One JVM for all classes, so that they share one Spark and one emulator. -->
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
-          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>${it.timeout.seconds}</forkedProcessTimeoutInSeconds>
           <includes>
             <include>**/*IT.java</include>
           </includes>

@@ -1,0 +1,46 @@
+package io.sparkcosmos.it.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkcosmos.it.SqlTest;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Random queries over messy documents give the same answers with push-down and lookups as without.
+ */
+class DifferentialIT extends SqlTest {
+  private static final int QUERIES = Integer.getInteger("differential.queries", 2_000);
+  private static final int FIRST_SEED = Integer.getInteger("differential.seed", 0);
+  private static final int MAX_DIFFERENCES = 40;
+
+  @Test
+  void pushDownAndLookupsNeverChangeAnAnswer() {
+    Tally tally = new Tally();
+    for (int i = 0;
+        i * Trial.QUERIES < QUERIES && tally.differences().size() < MAX_DIFFERENCES;
+        i++) {
+      new Trial(FIRST_SEED + i, spark, emulator, options("t" + i), tally).run();
+      if ((i + 1) % 20 == 0) {
+        System.out.println((i + 1) * Trial.QUERIES + " queries: " + tally);
+      }
+    }
+
+    assertThat(tally.differences().stream().findFirst()).as("%s; the first", tally).isEmpty();
+    if (QUERIES >= 2_000) {
+      // Each counts only queries that found rows, so agreeing on nothing is not enough.
+      assertShare(tally, "ROWS narrowed", "ROWS", 40);
+      assertShare(tally, "LIMIT narrowed", "LIMIT", 40);
+      assertShare(tally, "COUNT pushed", "COUNT", 10);
+      assertShare(tally, "JOIN looked up", "JOIN", 25);
+      assertThat(tally.of("point reads")).as("%s", tally).isPositive();
+      assertThat(tally.of("skipped a misfit")).as("%s", tally).isPositive();
+      assertThat(tally.of("both met a misfit")).as("%s", tally).isPositive();
+    }
+  }
+
+  private static void assertShare(Tally tally, String part, String whole, int leastPercent) {
+    assertThat(100 * tally.of(part) / tally.of(whole))
+        .as("percent of %s in %s", part, tally)
+        .isGreaterThanOrEqualTo(leastPercent);
+  }
+}

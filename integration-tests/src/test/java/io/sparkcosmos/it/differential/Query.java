@@ -1,0 +1,55 @@
+package io.sparkcosmos.it.differential;
+
+import io.sparkcosmos.it.differential.Conditions.Condition;
+import java.util.List;
+
+/**
+ * A statement that can be put to any copy of the table.
+ *
+ * @param template its text without count or limit, with stand-ins for the table and the condition
+ * @param limit the most rows, if the shape is {@code LIMIT}
+ */
+record Query(Shape shape, String template, Condition condition, int limit) {
+  static final String TABLE = "<table>";
+  static final String CONDITION = "<condition>";
+
+  enum Shape {
+    ROWS,
+    COUNT,
+    LIMIT,
+    JOIN
+  }
+
+  String sql(String table) {
+    return switch (shape) {
+      case ROWS, JOIN -> allRows(table);
+      case COUNT -> "SELECT count(*) FROM (" + allRows(table) + ")";
+      case LIMIT -> allRows(table) + " LIMIT " + limit;
+    };
+  }
+
+  String allRows(String table) {
+    return template.replace(TABLE, table).replace(CONDITION, condition.sql());
+  }
+
+  /** A query that is no join, as one column: for each row of the table its result, or NULL. */
+  String asColumn() {
+    String columns = template.substring("SELECT ".length(), template.indexOf(" FROM " + TABLE));
+    return "IF(" + condition.sql() + ", struct(" + columns + "), NULL)";
+  }
+
+  List<Query> simpler() {
+    return condition.parts().stream().map(part -> new Query(shape, template, part, limit)).toList();
+  }
+
+  /** Whether {@code answer} is right, given what {@link #allRows} gives. Both are sorted. */
+  boolean accepts(List<String> answer, List<String> allRows) {
+    return switch (shape) {
+      case ROWS, JOIN -> answer.equals(allRows);
+      case COUNT -> answer.equals(List.of("(" + allRows.size() + ")"));
+      case LIMIT ->
+          answer.size() == Math.min(limit, allRows.size())
+              && Runner.minus(answer, allRows).isEmpty();
+    };
+  }
+}
