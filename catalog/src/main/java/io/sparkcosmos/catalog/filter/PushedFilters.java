@@ -59,7 +59,7 @@ public final class PushedFilters {
       if (bytes + size <= MAX_BYTES && (match.isExact() || !condition.equals(Always.TRUE))) {
         bytes += size;
         conditions.put(filter, condition);
-        if (match.isExact()) {
+        if (match.isExact() && !translator.mayPassAMisfit(filter)) {
           settled.add(filter);
         }
       }

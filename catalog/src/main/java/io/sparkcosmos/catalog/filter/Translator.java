@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.filter;
 
+import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.StoredColumn;
 import io.sparkcosmos.catalog.target.Target;
 import java.time.Instant;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.sources.Or;
 import org.apache.spark.sql.sources.StringContains;
 import org.apache.spark.sql.sources.StringEndsWith;
 import org.apache.spark.sql.sources.StringStartsWith;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,19 @@ record Translator(Target target, StructType schema) {
 
   Match whereTrue(Filter filter) {
     return where(filter, true);
+  }
+
+  /**
+   * Whether the filter can hold of a document that reading would refuse, as {@code a = 1 OR b = 2}
+   * does whatever b is. Spark must then check it, or the columns would go unread.
+   */
+  boolean mayPassAMisfit(Filter filter) {
+    List<String> names = Arrays.stream(filter.references()).distinct().toList();
+    return names.stream()
+        .flatMap(name -> StoredColumn.find(target, schema, name).stream())
+        .filter(column -> !column.misfitsReadAsNull())
+        .filter(column -> !column.is(PropertyNames.ID) && !column.is(PropertyNames.TIMESTAMP))
+        .anyMatch(column -> names.size() > 1 || !(column.type() instanceof AtomicType));
   }
 
   private Match where(Filter filter, boolean answer) {
