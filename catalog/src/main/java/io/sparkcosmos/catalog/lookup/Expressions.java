@@ -13,10 +13,10 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /** Takes Catalyst expressions apart and puts them together. */
-final class Expressions {
+public final class Expressions {
   private Expressions() {}
 
-  static List<Expression> conjuncts(Expression condition) {
+  public static List<Expression> conjuncts(Expression condition) {
     return condition instanceof And and
         ? Stream.of(and.left(), and.right()).flatMap(side -> conjuncts(side).stream()).toList()
         : List.of(condition);
@@ -27,7 +27,7 @@ final class Expressions {
   }
 
   /** Replaces each attribute by its definition. */
-  static Expression inline(Expression expression, Map<ExprId, Expression> definitions) {
+  public static Expression inline(Expression expression, Map<ExprId, Expression> definitions) {
     return expression instanceof Attribute attribute
         ? definitions.getOrDefault(attribute.exprId(), attribute)
         : expression.mapChildren(child -> inline(child, definitions));

@@ -6,14 +6,14 @@ import scala.collection.immutable.Seq;
 
 /** Lists to and from Scala, in types that both 2.12 and 2.13 accept. */
 @SuppressWarnings("deprecation") // JavaConverters' successor is missing from Scala 2.12.
-final class Seqs {
+public final class Seqs {
   private Seqs() {}
 
-  static <T> Seq<T> of(List<? extends T> list) {
+  public static <T> Seq<T> of(List<? extends T> list) {
     return JavaConverters.asScalaBuffer(List.<T>copyOf(list)).toList();
   }
 
-  static <T> List<T> list(scala.collection.Seq<? extends T> seq) {
+  public static <T> List<T> list(scala.collection.Seq<? extends T> seq) {
     return List.copyOf(JavaConverters.seqAsJavaList(seq));
   }
 }

@@ -1,0 +1,105 @@
+package io.sparkcosmos.catalog.statement;
+
+import io.sparkcosmos.catalog.lookup.Seqs;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
+import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
+import org.apache.spark.sql.connector.write.RowLevelOperationTable;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds the target's columns in a statement's expressions, spelled as the table spells them. */
+record TargetColumns(StructType schema, Map<ExprId, String> names) {
+  static TargetColumns of(WriteDelta write, StructType schema) {
+    Map<ExprId, String> names = new HashMap<>();
+    for (LogicalPlan node : Plans.nodes(write.query())) {
+      if (node instanceof DataSourceV2Relation relation
+          && relation.table() instanceof RowLevelOperationTable) {
+        Stream.of(relation.metadataOutput(), relation.output())
+            .flatMap(columns -> Seqs.<Attribute>list(columns).stream())
+            .forEach(column -> names.put(column.exprId(), column.name()));
+      }
+    }
+    return new TargetColumns(schema, names);
+  }
+
+  /** The column or field that the expression is, if it is nothing more. */
+  Optional<List<String>> path(Expression expression) {
+    if (expression instanceof GetStructField field) {
+      return path(field.child())
+          .map(parent -> child(parent, field.childSchema().fields()[field.ordinal()].name()));
+    }
+    return expression instanceof Attribute column
+        ? Optional.ofNullable(names.get(column.exprId())).map(List::of)
+        : Optional.empty();
+  }
+
+  /** A subquery's children are its outer references, so those are found too. */
+  Stream<List<String>> readBy(Expression expression) {
+    return path(expression)
+        .map(Stream::of)
+        .orElseGet(
+            () -> Seqs.<Expression>list(expression.children()).stream().flatMap(this::readBy));
+  }
+
+  /** The values that a clause really assigns, without those that only copy what is there. */
+  Map<List<String>, Expression> assignedBy(Clause clause) {
+    Map<List<String>, Expression> assigned = new LinkedHashMap<>();
+    for (StructField column : schema.fields()) {
+      Expression value = clause.values().get(column.name());
+      if (value != null && clause.action() != Clause.Action.DELETE) {
+        collect(List.of(column.name()), column.dataType(), value, assigned);
+      }
+    }
+    return assigned;
+  }
+
+  private void collect(
+      List<String> path, DataType type, Expression value, Map<List<String>, Expression> assigned) {
+    Expression bare = bare(value);
+    if (bare instanceof CreateNamedStruct built && type instanceof StructType struct) {
+      List<Expression> values = Seqs.list(built.valExprs());
+      for (int i = 0; i < values.size(); i++) {
+        StructField field = struct.fields()[i];
+        collect(child(path, field.name()), field.dataType(), values.get(i), assigned);
+      }
+    } else if (!path(bare).equals(Optional.of(path))) {
+      assigned.put(path, bare);
+    }
+  }
+
+  /** The value without the names and checks that Spark wraps an assignment in. */
+  static Expression bare(Expression value) {
+    boolean isWrapper =
+        value instanceof Alias
+            || value instanceof AssertNotNull
+            || value instanceof TaggingExpression
+            || (value instanceof Cast cast
+                && DataType.equalsIgnoreNullability(cast.child().dataType(), cast.dataType()))
+            || (value instanceof StaticInvoke call
+                && call.staticObject().equals(CharVarcharCodegenUtils.class));
+    return isWrapper ? bare(value.children().head()) : value;
+  }
+
+  private static List<String> child(List<String> parent, String name) {
+    return Stream.concat(parent.stream(), Stream.of(name)).toList();
+  }
+}
