@@ -163,6 +163,15 @@ final class Chunk extends Work {
   }
 
   @Override
+  long rowsApplied(Class<? extends RowChange> kind) {
+    long count = 0;
+    for (int i = 0; i < documents.size() && rowsSkipped < rows.size(); i++) {
+      count += documents.get(i).rowsOf(kind);
+    }
+    return count;
+  }
+
+  @Override
   long memoryBytes() {
     long bytes = phase == Phase.WRITE ? requestBytes : 0;
     for (EncodedRow row : rows) {

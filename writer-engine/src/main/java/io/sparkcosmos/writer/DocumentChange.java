@@ -37,6 +37,14 @@ final class DocumentChange {
     return rows.size();
   }
 
+  int rowsOf(Class<? extends RowChange> kind) {
+    int count = 0;
+    for (EncodedRow row : rows) {
+      count += kind.isInstance(row.change()) ? 1 : 0;
+    }
+    return count;
+  }
+
   List<Operation> operations() {
     return operations;
   }

@@ -12,6 +12,8 @@ final class Outcomes {
   private @Nullable ConnectorException stopReason;
   private long accepted;
   private long written;
+  private long created;
+  private long deleted;
   private long skipped;
   private long rejected;
 
@@ -42,6 +44,8 @@ final class Outcomes {
 
   void confirm(Work work) {
     written += work.rows() - work.rowsSkipped();
+    created += work.rowsApplied(RowChange.Create.class);
+    deleted += work.rowsApplied(RowChange.Delete.class);
     skipped += work.rowsSkipped();
   }
 
@@ -76,6 +80,14 @@ final class Outcomes {
 
   long written() {
     return written;
+  }
+
+  long created() {
+    return created;
+  }
+
+  long deleted() {
+    return deleted;
   }
 
   long skipped() {

@@ -77,6 +77,11 @@ abstract class Work {
     return 0;
   }
 
+  /** How many of the rows that were not skipped are changes of this kind. */
+  long rowsApplied(Class<? extends RowChange> kind) {
+    return 0;
+  }
+
   long memoryBytes() {
     return requestBytes();
   }

@@ -144,7 +144,9 @@ public final class WriteEngine {
         sender.requestCharge(),
         sender.throttles(),
         sender.retries(),
-        settlement.markersKept());
+        settlement.markersKept(),
+        outcomes.created(),
+        outcomes.deleted());
   }
 
   /**

@@ -11,6 +11,8 @@ import java.io.Serializable;
  * @param throttles operations that the service turned away for lack of throughput
  * @param retries operations that were queued again for any other reason
  * @param markersKept markers of confirmed transactions that have not been deleted
+ * @param rowsCreated those of the written rows that were creates
+ * @param rowsDeleted those of the written rows that were deletes
  */
 public record WriteTally(
     long rowsWritten,
@@ -20,9 +22,11 @@ public record WriteTally(
     double requestCharge,
     long throttles,
     long retries,
-    long markersKept)
+    long markersKept,
+    long rowsCreated,
+    long rowsDeleted)
     implements Serializable {
-  public static final WriteTally NONE = new WriteTally(0, 0, 0, 0, 0, 0, 0, 0);
+  public static final WriteTally NONE = new WriteTally(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   public WriteTally plus(WriteTally other) {
     return new WriteTally(
@@ -33,6 +37,18 @@ public record WriteTally(
         requestCharge + other.requestCharge,
         throttles + other.throttles,
         retries + other.retries,
-        markersKept + other.markersKept);
+        markersKept + other.markersKept,
+        rowsCreated + other.rowsCreated,
+        rowsDeleted + other.rowsDeleted);
+  }
+
+  /** With rows that were left out before they reached the engine. */
+  public WriteTally plusSkipped(long rows) {
+    return plus(new WriteTally(0, rows, 0, 0, 0, 0, 0, 0, 0, 0));
+  }
+
+  /** The written rows that were neither creates nor deletes. */
+  public long rowsUpdated() {
+    return rowsWritten - rowsCreated - rowsDeleted;
   }
 }

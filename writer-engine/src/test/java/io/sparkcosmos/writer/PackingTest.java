@@ -22,7 +22,7 @@ class PackingTest {
         .hasSizeLessThanOrEqualTo(8);
     assertThat(container.mostInFlight).isBetween(8, 32);
     assertThat(tally)
-        .isEqualTo(new WriteTally(30_000, 0, 0, container.requests.size(), 30_000, 0, 0, 0));
+        .isEqualTo(new WriteTally(30_000, 0, 0, container.requests.size(), 30_000, 0, 0, 0, 0, 0));
   }
 
   @Test
@@ -88,7 +88,7 @@ class PackingTest {
         IntStream.range(0, 500).mapToObj(i -> FakeContainer.upsert("k", "a", "v" + i)).toList();
 
     assertThat(container.run(Rows.DEFAULTS, rows).result().tally())
-        .isEqualTo(new WriteTally(500, 0, 0, 1, 1, 0, 0, 0));
+        .isEqualTo(new WriteTally(500, 0, 0, 1, 1, 0, 0, 0, 0, 0));
     assertThat(container.documents.values()).containsExactly("v499");
   }
 
