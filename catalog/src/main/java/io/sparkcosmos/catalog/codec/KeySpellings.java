@@ -58,9 +58,6 @@ public final class KeySpellings {
         && Character.isHighSurrogate(text.charAt(V1_HASHED_CHARS - 1))) {
       return Optional.empty(); // The SDKs disagree on the hash of half a character.
     }
-    if (text.contains("?")) {
-      return Optional.empty(); // Half of any surrogate pair reads as one.
-    }
     List<KeyValue> values = new ArrayList<>(List.of(new KeyValue.Text(text)));
     if (path.equals(List.of(PropertyNames.ID))) {
       return Optional.of(values);

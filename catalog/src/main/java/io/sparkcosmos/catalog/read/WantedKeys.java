@@ -39,8 +39,7 @@ public final class WantedKeys {
   /** The key once for each of its ids, which becomes one more level; by itself if it has none. */
   List<PartitionKey> terms(PartitionKey key) {
     List<String> known = ids.getOrDefault(key, List.of());
-    // Half of any surrogate pair reads as ?, so the stored spelling of such an id is unknown.
-    return known.isEmpty() || known.stream().anyMatch(id -> id.contains("?"))
+    return known.isEmpty()
         ? List.of(key)
         : known.stream().distinct().map(id -> withId(key, id)).toList();
   }
