@@ -3,7 +3,6 @@ package io.sparkcosmos.writer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
-import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.error.RejectedRowException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows of one key that commit together, and the requests that lead to their outcome. */
 final class Chunk extends Work {
-  /** The status of the operations that an atomic request gave up because of another. */
-  private static final int ROLLED_BACK = 424;
 
   private static final int MAX_RESTARTS = 100;
 
   /** Each miss costs a whole transaction, so after this many the other documents are read. */
   private static final int MISSES_BEFORE_PROBE = 2;
+
+  /** A document that changes this often under us is a conflict, as each try is paid for. */
+  private static final int MAX_REBASES = 10;
 
   private enum Phase {
     /** Reading the documents whose ETags the write needs. */
@@ -26,6 +26,8 @@ final class Chunk extends Work {
     WRITE,
     /** Reading the documents that are skipped if they are missing. */
     PROBE,
+    /** Reading the versions that a rival has made, to apply the rows to them. */
+    REBASE,
     /** Reading a marker that stood in the way. */
     CHECK_MARKER,
     /** Reading all documents, to learn what a refusal means. */
@@ -33,10 +35,9 @@ final class Chunk extends Work {
   }
 
   private final Assignment assignment;
-  private final List<EncodedRow> rows;
+  private final ChunkRows rows;
   private final Guard guard;
   private final @Nullable Marker marker;
-  private final List<DocumentChange> documents = new ArrayList<>(1);
   private List<DocumentChange> unread = List.of();
   private Phase phase = Phase.WRITE;
   private List<Operation> request = List.of();
@@ -53,7 +54,7 @@ final class Chunk extends Work {
   private boolean allAsIntended;
   private boolean markerMet;
   private boolean markerStored;
-  private int rowsSkipped;
+  private int rebases;
   private int misses;
   private int restarts;
 
@@ -66,15 +67,9 @@ final class Chunk extends Work {
       @Nullable Marker marker) {
     super(address);
     this.assignment = assignment;
-    this.rows = rows;
+    this.rows = new ChunkRows(assignment.container().name(), rows, guard);
     this.guard = guard;
     this.marker = marker;
-    for (int from = 0, to = 1; to <= rows.size(); to++) {
-      if (to == rows.size() || !rows.get(to).change().id().equals(rows.get(from).change().id())) {
-        documents.add(new DocumentChange(rows.subList(from, to), guard));
-        from = to;
-      }
-    }
     prepare();
   }
 
@@ -104,7 +99,11 @@ final class Chunk extends Work {
   @Override
   @Nullable OperationResult obstacle(List<OperationResult> results, int from) {
     List<OperationResult> own = results.subList(from, from + request.size());
-    return phase == Phase.WRITE ? writeObstacle(own) : readObstacle(own);
+    if (phase != Phase.WRITE) {
+      return readObstacle(own);
+    }
+    failedAt = AtomicResults.culprit(own);
+    return failedAt < 0 ? null : own.get(failedAt);
   }
 
   @Override
@@ -118,7 +117,7 @@ final class Chunk extends Work {
         yield Verdict.DONE;
       }
       case PREPARE -> refusal != null && refusal.outlastsReread() ? judge(refusal) : write();
-      case PROBE -> write();
+      case PROBE, REBASE -> write();
       // The marker is gone again, which proves nothing.
       case CHECK_MARKER -> ++restarts > MAX_RESTARTS ? overtaken() : write();
       case COMPARE ->
@@ -133,7 +132,7 @@ final class Chunk extends Work {
     int code = result.status().code();
     if (phase == Phase.WRITE && !wholeRequest) {
       if (marker == null || failedAt > 0) {
-        return refusedAt(documentAt(marker == null ? failedAt : failedAt - 1), result);
+        return refusedAt(rows.documentAt(marker == null ? failedAt : failedAt - 1), result);
       }
       if (code == 409) {
         markerMet = true;
@@ -143,13 +142,13 @@ final class Chunk extends Work {
     }
     boolean aboutRows = phase == Phase.PREPARE || (phase == Phase.WRITE && wholeRequest);
     return aboutRows && Reasons.blamesRow(result.status())
-        ? new Verdict.Rejected(Reasons.badRow(subject(), result), false)
-        : new Verdict.Failed(Reasons.refused(subject(), result));
+        ? new Verdict.Rejected(Reasons.badRow(rows.subject(), result), false)
+        : new Verdict.Failed(Reasons.refused(rows.subject(), result));
   }
 
   @Override
   List<RowChange> changes() {
-    return rows.stream().map(EncodedRow::change).toList();
+    return rows.changes();
   }
 
   @Override
@@ -159,25 +158,17 @@ final class Chunk extends Work {
 
   @Override
   long rowsSkipped() {
-    return rowsSkipped;
+    return rows.skipped();
   }
 
   @Override
   long rowsApplied(Class<? extends RowChange> kind) {
-    long count = 0;
-    for (int i = 0; i < documents.size() && rowsSkipped < rows.size(); i++) {
-      count += documents.get(i).rowsOf(kind);
-    }
-    return count;
+    return rows.applied(kind);
   }
 
   @Override
   long memoryBytes() {
-    long bytes = phase == Phase.WRITE ? requestBytes : 0;
-    for (EncodedRow row : rows) {
-      bytes += row.bytes();
-    }
-    return bytes;
+    return rows.bytes() + (phase == Phase.WRITE ? requestBytes : 0);
   }
 
   /** The marker that a confirmed chunk has in the container. */
@@ -192,24 +183,6 @@ final class Chunk extends Work {
 
   boolean markerIsSpent() {
     return guard == Guard.BRIEF_MARKER && !markerHasTwin();
-  }
-
-  private @Nullable OperationResult writeObstacle(List<OperationResult> results) {
-    failedAt = -1;
-    for (int i = 0; i < results.size(); i++) {
-      Status status = results.get(i).status();
-      if (status.isInDoubt()) {
-        return results.get(i);
-      }
-      if (!status.isSuccess() && (failedAt < 0 || isRolledBack(results.get(failedAt)))) {
-        failedAt = i;
-      }
-    }
-    return failedAt < 0 ? null : results.get(failedAt);
-  }
-
-  private static boolean isRolledBack(OperationResult result) {
-    return result.status().code() == ROLLED_BACK;
   }
 
   /** Reads that were answered are not made again. */
@@ -246,7 +219,8 @@ final class Chunk extends Work {
             && marker.place().isWholeGroup()
             && Marker.recordsWholeGroup(stored);
     markerStored = rescanned || marker.matches(stored);
-    decided = markerStored ? Verdict.DONE : new Verdict.Failed(Reasons.inputChanged(subject()));
+    decided =
+        markerStored ? Verdict.DONE : new Verdict.Failed(Reasons.inputChanged(rows.subject()));
   }
 
   private void take(DocumentChange document, OperationResult result) {
@@ -259,29 +233,30 @@ final class Chunk extends Work {
     if (phase == Phase.COMPARE && !leftOut) {
       allAsIntended = allAsIntended && document.isAsIntended(stored);
     } else if (stored == null && document.skipsMissing()) {
-      skip(document);
-    } else if (phase == Phase.PREPARE) {
+      rows.skip(document);
+    } else if (phase == Phase.PREPARE || phase == Phase.REBASE) {
       base(document, result);
     }
   }
 
   private void base(DocumentChange document, OperationResult result) {
     try {
-      if (!document.baseOn(result.document())) {
-        decided = judge(new Refusal(assignment, document, result));
-      } else if (documents.size() > 1 && writeBytes() > RequestSize.MAX_BYTES) {
-        decided = new Verdict.Rejected(Reasons.grewTooLarge(subject()), false);
+      ObjectNode stored = result.document();
+      if (!(phase == Phase.REBASE ? document.rebaseOn(stored) : document.baseOn(stored))) {
+        OperationResult cause = stored == null ? result : Objects.requireNonNull(refusal).result();
+        decided = judge(new Refusal(assignment, document, cause));
+      } else if (rows.outgrewRequest()) {
+        decided = new Verdict.Rejected(Reasons.grewTooLarge(rows.subject()), false);
       }
     } catch (RejectedRowException unsuited) {
-      decided = new Verdict.Rejected(Reasons.unsuited(subject(document), unsuited), false);
+      decided = new Verdict.Rejected(Reasons.unsuited(rows.subject(document), unsuited), false);
     }
   }
 
   private Verdict refusedAt(DocumentChange document, OperationResult result) {
     if (result.status().isNotFound() && document.skipsMissing()) {
-      skip(document);
-      List<DocumentChange> others =
-          documents.stream().filter(DocumentChange::skipsMissing).toList();
+      rows.skip(document);
+      List<DocumentChange> others = rows.documents(DocumentChange::skipsMissing);
       return ++misses == MISSES_BEFORE_PROBE && others.size() > 1
           ? read(Phase.PROBE, others)
           : write();
@@ -291,19 +266,27 @@ final class Chunk extends Work {
     if (refusal.isLostRace() && (marker != null || !attempts.inDoubt())) {
       return ++restarts > MAX_RESTARTS ? overtaken() : prepare();
     }
+    // After a twin, a version that looks untouched may hold our change and a rival's undoing of it.
+    if (refusal.allowsRebase() && !twinMayHaveCommitted() && ++rebases <= MAX_REBASES) {
+      return read(
+          Phase.REBASE,
+          rebases < MISSES_BEFORE_PROBE
+              ? List.of(document)
+              : rows.documents(DocumentChange::canRebase));
+    }
     if ((guard != Guard.NONE && twinMayHaveCommitted()) || refusal.mayBeUniqueKey()) {
       allAsIntended = true;
-      return read(Phase.COMPARE, List.copyOf(documents));
+      return read(Phase.COMPARE, rows.documents(any -> true));
     }
     return judge(refusal);
   }
 
   private Verdict judge(Refusal latest) {
     if (latest.isSkipped()) {
-      rowsSkipped = rows.size();
+      rows.skipAll();
       return Verdict.DONE;
     }
-    Subject subject = subject(latest.document());
+    Subject subject = rows.subject(latest.document());
     return latest.verdict(subject, guard, twinMayHaveCommitted(), attempts.inDoubt());
   }
 
@@ -317,7 +300,7 @@ final class Chunk extends Work {
   }
 
   private Verdict prepare() {
-    List<DocumentChange> unknown = documents.stream().filter(DocumentChange::readsFirst).toList();
+    List<DocumentChange> unknown = rows.documents(DocumentChange::readsFirst);
     return unknown.isEmpty() ? write() : read(Phase.PREPARE, unknown);
   }
 
@@ -327,15 +310,10 @@ final class Chunk extends Work {
     return send(subjects.stream().map(DocumentChange::read).toList());
   }
 
-  /** A marker goes even with no rows left, or a twin would apply those that were skipped. */
   private Verdict write() {
     phase = Phase.WRITE;
     refusal = null;
-    List<Operation> operations = new ArrayList<>(documents.size() + 1);
-    if (marker != null) {
-      operations.add(marker.create());
-    }
-    documents.forEach(document -> operations.addAll(document.operations()));
+    List<Operation> operations = rows.operations(marker);
     return operations.isEmpty() ? Verdict.DONE : send(operations);
   }
 
@@ -345,32 +323,7 @@ final class Chunk extends Work {
     return Verdict.GO_ON;
   }
 
-  private void skip(DocumentChange document) {
-    documents.remove(document);
-    rowsSkipped += document.rows();
-  }
-
-  private long writeBytes() {
-    return documents.stream().mapToLong(document -> RequestSize.of(document.operations())).sum();
-  }
-
-  private DocumentChange documentAt(int operation) {
-    int index = 0;
-    for (int end = documents.get(0).operations().size(); end <= operation; ) {
-      end += documents.get(++index).operations().size();
-    }
-    return documents.get(index);
-  }
-
   private Verdict overtaken() {
-    return new Verdict.Failed(Reasons.overtaken(subject(), MAX_RESTARTS));
-  }
-
-  private Subject subject() {
-    return Subject.of(assignment.container().name(), changes());
-  }
-
-  private Subject subject(DocumentChange culprit) {
-    return new Subject(assignment.container().name(), culprit.first(), rows.size());
+    return new Verdict.Failed(Reasons.overtaken(rows.subject(), MAX_RESTARTS));
   }
 }

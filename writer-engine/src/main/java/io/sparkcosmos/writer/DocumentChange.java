@@ -66,13 +66,47 @@ final class DocumentChange {
     return first instanceof RowChange.Patch;
   }
 
+  boolean isDelete() {
+    return first instanceof RowChange.Delete;
+  }
+
+  boolean canRebase() {
+    return rebase() != null;
+  }
+
+  /**
+   * Moves the operation to the stored version, and says whether that version allows it.
+   *
+   * @throws RejectedRowException if the document that results cannot be stored
+   */
+  boolean rebaseOn(@Nullable ObjectNode stored) {
+    Operation old = operations.get(0);
+    if (Objects.equals(etagOf(stored), old.ifMatch())) {
+      return true;
+    }
+    Rebase rebase = rebase();
+    if (stored == null || rebase == null || !rebase.suits(stored)) {
+      return false;
+    }
+    byte[] body =
+        rebase instanceof Rebase.Replacement edit && !isDelete() ? edit.applyTo(stored) : null;
+    operations = List.of(new Operation(old.kind(), old.id(), old.key(), body, etagOf(stored)));
+    return true;
+  }
+
+  private @Nullable Rebase rebase() {
+    if (first instanceof RowChange.Replace replace) {
+      return replace.rebase();
+    }
+    return first instanceof RowChange.Delete delete ? delete.rebase() : null;
+  }
+
   boolean creates() {
     return operations.get(0).kind() == Kind.CREATE;
   }
 
   boolean skipsMissing() {
-    return first instanceof RowChange.Delete
-        || patches().filter(RowChange.Patch::skipMissing).count() == rows.size();
+    return isDelete() || patches().filter(RowChange.Patch::skipMissing).count() == rows.size();
   }
 
   /** Whether a filter is the only precondition that the rows themselves have. */
@@ -116,7 +150,8 @@ final class DocumentChange {
       return stored == null && body == null;
     }
     if (!isPatch()) {
-      return Documents.sameContent(body, stored);
+      return Documents.sameContent(body, stored)
+          || (rebase() instanceof Rebase.Replacement edit && edit.showsIn(stored));
     }
     return effect != null ? effect.showsIn(stored) : PatchEffect.isSpentOn(steps(), stored);
   }

@@ -9,14 +9,14 @@ import java.io.IOException;
 import java.util.List;
 
 /** Compares documents as the service holds them. */
-final class Documents {
+public final class Documents {
   private static final List<String> SYSTEM_PROPERTIES =
       List.of("_rid", "_self", "_etag", "_attachments", "_ts");
 
   private Documents() {}
 
   /** The service keeps numbers as doubles, so 5.0 comes back as 5. */
-  static boolean sameValue(JsonNode left, JsonNode right) {
+  public static boolean sameValue(JsonNode left, JsonNode right) {
     return left.equals(Documents::compareScalars, right);
   }
 

@@ -37,7 +37,8 @@ final class Intake {
       accept(change);
     } catch (RejectedRowException flaw) {
       String reason = Reasons.unsuited(new Subject(container(), change, 1), flaw);
-      reject(new Rejection(change.id(), change.key(), EncodedRow.describe(change), reason, false));
+      outcomes.reject(List.of(change), reason, false);
+      spoilGroup(change.key(), reason);
     }
   }
 
@@ -56,9 +57,12 @@ final class Intake {
 
   void reject(Rejection rejection) {
     outcomes.reject(rejection);
-    PartitionKey key = rejection.key();
+    spoilGroup(rejection.key(), rejection.reason());
+  }
+
+  private void spoilGroup(@Nullable PartitionKey key, String reason) {
     if (plan.transactional() && key != null && !key.levels().contains(NEGATIVE_ZERO)) {
-      groups.spoil(key, rejection.reason());
+      groups.spoil(key, reason);
     }
   }
 

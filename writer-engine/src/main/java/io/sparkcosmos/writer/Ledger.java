@@ -76,8 +76,13 @@ final class Ledger {
     return closed;
   }
 
-  long rowsInDoubt() {
-    return open.values().stream().filter(Work::isInDoubt).mapToLong(Work::rows).sum();
+  NamedRows rowsInDoubt() {
+    return NamedRows.of(
+        open.values().stream()
+            .filter(work -> work.rows() > 0 && work.isInDoubt())
+            .flatMap(work -> work.changes().stream())
+            .toList(),
+        "");
   }
 
   private void collapse(PlainUpsert earlier, PlainUpsert later, boolean queued) {

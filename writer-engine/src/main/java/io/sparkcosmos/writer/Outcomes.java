@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What has become of a task's rows, and why the task stopped if it did. */
 final class Outcomes {
   private final Lanes lanes;
+  private final boolean collectsConflicts;
   private final @Nullable Quarantine quarantine;
   private @Nullable ConnectorException stopReason;
   private long accepted;
@@ -16,8 +17,14 @@ final class Outcomes {
   private long deleted;
   private long skipped;
   private long rejected;
+  private NamedRows unwritten = NamedRows.NONE;
+  private NamedRows inDoubt = NamedRows.NONE;
 
-  Outcomes(Lanes lanes, @Nullable Quarantine quarantine) {
+  /** The rows whose only outcome is to be named in the report. */
+  private long passedOver;
+
+  Outcomes(Lanes lanes, @Nullable Quarantine quarantine, boolean collectsConflicts) {
+    this.collectsConflicts = collectsConflicts;
     this.lanes = lanes;
     this.quarantine = quarantine;
   }
@@ -49,8 +56,23 @@ final class Outcomes {
     skipped += work.rowsSkipped();
   }
 
-  /** Says whether the quarantine took every row. If not, the write has stopped. */
+  void doubt(List<RowChange> rows, String reason) {
+    inDoubt = inDoubt.plus(NamedRows.of(rows, reason));
+    passedOver += rows.size();
+  }
+
+  /** Says whether the write goes on without the rows. If not, it has stopped. */
   boolean reject(List<RowChange> rows, String reason, boolean conflict) {
+    if (collectsConflicts && conflict && quarantine == null) {
+      unwritten = unwritten.plus(NamedRows.of(rows, reason));
+      passedOver += rows.size();
+      return true;
+    }
+    if (collectsConflicts) {
+      // Whoever erases data must not be told that it is gone while it is there.
+      List<RowChange> deletes = rows.stream().filter(RowChange.Delete.class::isInstance).toList();
+      unwritten = unwritten.plus(NamedRows.of(deletes, reason));
+    }
     for (RowChange row : rows) {
       if (!reject(new Rejection(row.id(), row.key(), EncodedRow.describe(row), reason, conflict))) {
         return false;
@@ -75,7 +97,7 @@ final class Outcomes {
 
   /** The rows that have been accepted and have no outcome. */
   long open() {
-    return accepted - written - skipped - rejected;
+    return accepted - written - skipped - rejected - passedOver;
   }
 
   long written() {
@@ -88,6 +110,14 @@ final class Outcomes {
 
   long deleted() {
     return deleted;
+  }
+
+  NamedRows unwritten() {
+    return unwritten;
+  }
+
+  NamedRows inDoubt() {
+    return inDoubt;
   }
 
   long skipped() {

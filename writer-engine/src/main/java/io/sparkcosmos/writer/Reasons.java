@@ -36,8 +36,11 @@ final class Reasons {
     return subject.cannotWrite() + objection + answer(result);
   }
 
-  static String conflict(Subject subject, OperationResult result, boolean filter) {
-    return subject.cannotWrite() + clash(result, filter) + answer(result);
+  static String conflict(
+      Subject subject, OperationResult result, boolean filter, boolean statement) {
+    return subject.cannotWrite()
+        + (statement && !filter ? rivalry(result) : clash(result, filter))
+        + answer(result);
   }
 
   static String unsuited(Subject subject, RejectedRowException cause) {
@@ -171,6 +174,14 @@ final class Reasons {
             + " raise "
             + WriteOptions.STANDSTILL_SECONDS
             + ".");
+  }
+
+  private static String rivalry(OperationResult result) {
+    return switch (result.status().code()) {
+      case 404 -> "the document has been deleted since it was read.";
+      case 409 -> "a document with that id exists, which the statement did not match.";
+      default -> "the document has changed since it was read.";
+    };
   }
 
   private static String clash(OperationResult result, boolean filter) {

@@ -2,6 +2,7 @@ package io.sparkcosmos.writer;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.error.ConnectorException;
 import org.jspecify.annotations.Nullable;
 
 /** The service's objection to one document's operation, and what it means. */
@@ -25,6 +26,14 @@ final class Refusal {
 
   DocumentChange document() {
     return document;
+  }
+
+  OperationResult result() {
+    return result;
+  }
+
+  boolean allowsRebase() {
+    return code == 412 && document.canRebase();
   }
 
   void observe(DocumentChange read, @Nullable ObjectNode stored) {
@@ -68,13 +77,17 @@ final class Refusal {
     boolean versionStands = unchanged && !ofCreate;
     boolean uncertain = twin && !versionStands;
     if (uncertain && guard != Guard.NONE && (!isBadRow() || guard == Guard.FRESH)) {
-      return new Verdict.Failed(Reasons.twinOrRival(subject, result, document.isUpdate()));
+      ConnectorException doubt = Reasons.twinOrRival(subject, result, document.isUpdate());
+      return plan.collectsConflicts()
+          ? new Verdict.InDoubt(String.valueOf(doubt.getMessage()))
+          : new Verdict.Failed(doubt);
     }
     boolean dependsOnState = document.isPatch() || code == 409 || !isBadRow();
     String caveat = (uncertain || ownDoubt) && dependsOnState ? Reasons.OTHER_COPY : "";
     return isBadRow()
         ? new Verdict.Rejected(Reasons.badRow(subject, result) + caveat, false)
-        : new Verdict.Rejected(Reasons.conflict(subject, result, isFilter()) + caveat, true);
+        : new Verdict.Rejected(
+            Reasons.conflict(subject, result, isFilter(), plan.collectsConflicts()) + caveat, true);
   }
 
   private boolean isBadRow() {

@@ -33,16 +33,27 @@ public sealed interface RowChange {
     }
   }
 
-  /** Replaces the document. Another ETag, or no document, is a conflict. */
-  record Replace(String id, PartitionKey key, byte[] json, String etag) implements RowChange {
+  /** Replaces the document. No document is a conflict, as is another ETag unless it rebases. */
+  record Replace(
+      String id, PartitionKey key, byte[] json, String etag, Rebase.@Nullable Replacement rebase)
+      implements RowChange {
+    public Replace(String id, PartitionKey key, byte[] json, String etag) {
+      this(id, key, json, etag, null);
+    }
+
     @Override
     public Repetition repetition() {
       return Repetition.DETECTED;
     }
   }
 
-  /** Deletes the document. Another ETag is a conflict; a missing document is always skipped. */
-  record Delete(String id, PartitionKey key, @Nullable String etag) implements RowChange {
+  /** Deletes the document, or skips a missing one. Another ETag is a conflict unless it rebases. */
+  record Delete(String id, PartitionKey key, @Nullable String etag, @Nullable Rebase rebase)
+      implements RowChange {
+    public Delete(String id, PartitionKey key, @Nullable String etag) {
+      this(id, key, etag, null);
+    }
+
     @Override
     public Repetition repetition() {
       return etag == null ? Repetition.HARMLESS : Repetition.DETECTED;

@@ -27,6 +27,9 @@ final class Settlement {
       if (outcomes.reject(work.changes(), rejected.reason(), rejected.conflict())) {
         close(work);
       }
+    } else if (verdict instanceof Verdict.InDoubt doubt) {
+      outcomes.doubt(work.changes(), doubt.reason());
+      close(work);
     } else if (verdict instanceof Verdict.Failed failed) {
       fail(work, subject -> failed.reason());
     } else {

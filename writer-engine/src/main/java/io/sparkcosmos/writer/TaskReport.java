@@ -6,6 +6,10 @@ import java.io.Serializable;
  * What a task that succeeded tells the driver.
  *
  * @param clean whether no other copy of its transactions can exist, so that its markers may go
+ * @param unwritten the rows that must fail a job which collects conflicts: without a quarantine its
+ *     conflicts, and with one the deletes that went there
+ * @param inDoubt the rows of such a job that a twin may have written. They fail it too
  */
-public record TaskReport(TaskIdentity task, WriteTally tally, boolean clean)
+public record TaskReport(
+    TaskIdentity task, WriteTally tally, boolean clean, NamedRows unwritten, NamedRows inDoubt)
     implements Serializable {}

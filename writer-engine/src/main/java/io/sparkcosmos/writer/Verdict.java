@@ -16,6 +16,9 @@ sealed interface Verdict {
   /** The rows cannot be written, but others may be. */
   record Rejected(String reason, boolean conflict) implements Verdict {}
 
+  /** A twin may have written the rows. The write goes on with the others, and fails at its end. */
+  record InDoubt(String reason) implements Verdict {}
+
   /** The write must stop. */
   record Failed(ConnectorException reason) implements Verdict {}
 }

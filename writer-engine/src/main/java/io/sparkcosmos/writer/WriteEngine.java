@@ -51,7 +51,7 @@ public final class WriteEngine {
     this.requests = new Requests(environment);
     this.lanes = new Lanes(settings);
     this.ledger = new Ledger(settings, lanes, quarantine == null);
-    this.outcomes = new Outcomes(lanes, quarantine);
+    this.outcomes = new Outcomes(lanes, quarantine, plan.collectsConflicts());
     this.intake = new Intake(assignment, ledger, outcomes);
     this.settlement = new Settlement(client.container().name(), ledger, outcomes);
     this.silence = new Deadline(settings.maxSilence());
@@ -158,14 +158,16 @@ public final class WriteEngine {
     ConnectorException reason = outcomes.stopReason();
     if (reason != null) {
       boolean noRetry = assignment.plan().guardsByFreshEtag();
-      throw new WriteFailure(reason, noRetry, outcomes.written(), ledger.rowsInDoubt());
+      throw new WriteFailure(
+          reason, noRetry, outcomes.written(), outcomes.inDoubt().plus(ledger.rowsInDoubt()));
     }
     // The last defence against reporting success for a row that was mislaid.
     if (!allRowsSettled()) {
       throw new IllegalStateException(outcomes.open() + " rows have no outcome.");
     }
     boolean clean = !assignment.twinPossible() && !settlement.metTwin();
-    return new TaskReport(assignment.task(), tally(), clean);
+    return new TaskReport(
+        assignment.task(), tally(), clean, outcomes.unwritten(), outcomes.inDoubt());
   }
 
   Optional<ConnectorException> stopReason() {

@@ -9,14 +9,18 @@ public final class WriteFailure extends ConnectorException {
   private final long rowsWritten;
   private final long rowsInDoubt;
 
-  WriteFailure(ConnectorException reason, boolean noRetry, long rowsWritten, long rowsInDoubt) {
-    super(reason.getMessage() + " " + aftermath(rowsWritten, rowsInDoubt));
+  WriteFailure(ConnectorException reason, boolean noRetry, long rowsWritten, NamedRows inDoubt) {
+    super(
+        reason.getMessage()
+            + " "
+            + aftermath(rowsWritten, inDoubt.count())
+            + (inDoubt.count() == 0 ? "" : " In doubt: " + inDoubt.names() + "."));
     // Not the cause: tools that show only the root cause would drop the counts.
     addSuppressed(reason);
     this.isFinal =
         noRetry || reason instanceof RejectedRowException || reason instanceof FinalException;
     this.rowsWritten = rowsWritten;
-    this.rowsInDoubt = rowsInDoubt;
+    this.rowsInDoubt = inDoubt.count();
   }
 
   /** Whether another attempt at the task would only fail again, or could do harm. */

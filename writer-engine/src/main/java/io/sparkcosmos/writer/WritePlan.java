@@ -17,6 +17,7 @@ public record WritePlan(
     boolean transactional,
     boolean splitsGroups,
     boolean skipsConflicts,
+    boolean collectsConflicts,
     Repetition worst,
     boolean guardWaived,
     @Nullable MarkerPlan markers,
@@ -28,6 +29,7 @@ public record WritePlan(
   /** Rows travel by themselves, and a conflict fails the write. */
   public static final WritePlan PLAIN =
       new WritePlan(
+          false,
           false,
           false,
           false,

@@ -32,6 +32,7 @@ public final class WritePlanner {
   private boolean transactional;
   private boolean splitsGroups;
   private boolean skipsConflicts;
+  private boolean collectsConflicts;
   private boolean guardWaived;
   private Markers markers = Markers.AUTO;
   private Duration retention = Duration.ofDays(1);
@@ -69,6 +70,15 @@ public final class WritePlanner {
   /** A create or ETag that fails is skipped and counted. A transaction never skips one. */
   public WritePlanner skipConflicts(boolean on) {
     skipsConflicts = on;
+    return this;
+  }
+
+  /**
+   * A conflict, or a row that a twin may have written, does not stop its task. The task's report
+   * names it, and whoever commits the job must then fail it.
+   */
+  public WritePlanner collectConflicts(boolean on) {
+    collectsConflicts = on;
     return this;
   }
 
@@ -132,6 +142,7 @@ public final class WritePlanner {
             transactional,
             transactional && splitsGroups,
             skipsConflicts && !transactional,
+            collectsConflicts,
             worst,
             guardWaived,
             markerPlan(fit),

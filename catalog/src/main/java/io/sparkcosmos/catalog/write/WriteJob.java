@@ -28,6 +28,7 @@ public final class WriteJob {
   private final WritePlan plan;
   private final Runnable afterWrite;
   private @Nullable QuarantineFolder quarantine;
+  private boolean tidied;
 
   /**
    * @param afterWrite runs once documents may have changed, after a failure too
@@ -39,6 +40,7 @@ public final class WriteJob {
   }
 
   public WriteTasks start() {
+    tidied = false;
     quarantine =
         target
             .options()
@@ -49,7 +51,10 @@ public final class WriteJob {
     return new WriteTasks(target, plan, quarantine);
   }
 
-  /** Takes one message of {@link TaskWriter#commit} for every task. */
+  /**
+   * Takes one message of {@link TaskWriter#commit} for every task. After tidying up, it fails if
+   * the tasks have collected conflicts or rows in doubt.
+   */
   public void commit(WriterCommitMessage[] messages) {
     List<TaskWriter.Message> tasks =
         Arrays.stream(messages).map(TaskWriter.Message.class::cast).toList();
@@ -70,10 +75,15 @@ public final class WriteJob {
       folder.publish(
           tasks.stream().flatMap(task -> Stream.ofNullable(task.quarantineFile())).toList());
     }
+    tidied = true;
+    Shortfall.of(reports).failIfAny(target, total, folder == null ? null : folder.folder());
   }
 
   /** Markers stay, as they are what stops the tasks and requests that may still be under way. */
   public void abort() {
+    if (tidied) {
+      return;
+    }
     History.failedToWrite(target.container());
     afterWrite.run();
     if (quarantine != null) {

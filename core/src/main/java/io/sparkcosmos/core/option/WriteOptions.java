@@ -35,6 +35,14 @@ public final class WriteOptions {
           "A folder, on any Hadoop file system, where rejected rows are listed while the others"
               + " are written. If unset or empty, a rejected row fails the write.");
 
+  public static final Option<Boolean> DROP_UNDECLARED =
+      Option.of(
+          "write.update.dropUndeclaredInArrays",
+          OptionType.BOOLEAN,
+          "false",
+          "Whether UPDATE and MERGE may change an array or map whose elements hold properties"
+              + " that its type does not declare, which are then lost.");
+
   public static final Option<Shuffle> SHUFFLE =
       Option.of(
           "write.clustering",

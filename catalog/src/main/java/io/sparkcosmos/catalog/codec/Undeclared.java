@@ -1,0 +1,49 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds the stored properties that a type has no field for, and that writing it would drop. */
+final class Undeclared {
+  private Undeclared() {}
+
+  /** The name of the first such property. */
+  static Optional<String> in(Place place, JsonNode stored) {
+    DataType type = place.type();
+    if ((type instanceof ArrayType && stored.isArray())
+        || (type instanceof MapType && stored.isObject())) {
+      Place each = place.each();
+      for (JsonNode element : stored) {
+        Optional<String> found = in(each, element);
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+    }
+    return type instanceof StructType ? inObject(place.children(), stored) : Optional.empty();
+  }
+
+  private static Optional<String> inObject(List<Place> fields, JsonNode stored) {
+    if (fields.stream().anyMatch(field -> field.isNamed(PropertyNames.RAW_BODY))) {
+      return Optional.empty();
+    }
+    for (Map.Entry<String, JsonNode> property : stored.properties()) {
+      Optional<String> found =
+          fields.stream()
+              .filter(field -> field.property().equals(property.getKey()))
+              .findFirst()
+              .map(field -> in(field, property.getValue()))
+              .orElse(Optional.of(property.getKey()));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+}
