@@ -75,7 +75,7 @@ final class Mismatches {
 
   private boolean tolerates(Place place) {
     count++;
-    return relaxed && place.field().nullable();
+    return (relaxed || ColumnUse.isUnread(place)) && place.field().nullable();
   }
 
   private static String relaxing(Place place) {

@@ -18,6 +18,7 @@ import io.sparkcosmos.core.key.PartitionKey;
 import io.sparkcosmos.core.option.ValueOptions;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -55,14 +56,20 @@ public final class RowLocator {
 
   /** Throws a {@link ConnectorException} for a schema whose rows can name no document. */
   public RowLocator(Target target, StructType schema) {
+    this(target, schema, true);
+  }
+
+  private RowLocator(Target target, StructType schema, boolean needsAddress) {
     this.target = target;
     keyPaths = target.container().key().paths();
     keyRules = new KeyRules(target);
     writers = new ValueWriters(target.options());
     Place root = Place.root(target.container().key(), schema);
     try {
-      IdRules.check(root);
-      keyPaths.forEach(path -> keyRules.check(root, path));
+      if (needsAddress) {
+        IdRules.check(root);
+        keyPaths.forEach(path -> keyRules.check(root, path));
+      }
       bodies = RawBody.allOf(root);
       id = inStruct(root, KeyPath.ID.segments());
       levels = keyPaths.stream().map(path -> inStruct(root, path.segments())).toList();
@@ -70,6 +77,30 @@ public final class RowLocator {
     } catch (ConnectorException e) {
       throw new ConnectorException("Cannot write to " + target + ". " + e.getMessage());
     }
+  }
+
+  /** A locator for rows that need not have columns for the id and key. */
+  public static RowLocator ofAnyColumns(Target target, StructType schema) {
+    return new RowLocator(target, schema, false);
+  }
+
+  /** The id or level of the key in which two rows differ. A column shows null and absent alike. */
+  public Optional<KeyPath> firstDifference(InternalRow one, InternalRow other) {
+    if (differ(id, one, other)) {
+      return Optional.of(KeyPath.ID);
+    }
+    return IntStream.range(0, levels.size())
+        .filter(i -> differ(levels.get(i), one, other))
+        .mapToObj(keyPaths::get)
+        .findFirst();
+  }
+
+  private static boolean differ(Finder<InternalRow> finder, InternalRow one, InternalRow other) {
+    return !shown(peek(finder, one)).equals(shown(peek(finder, other)));
+  }
+
+  private static KeyValue shown(JsonNode value) {
+    return value.isNull() ? KeyValue.Constant.ABSENT : KeyValue.of(value);
   }
 
   /** The positions of the columns that the id and key can come from. */

@@ -20,7 +20,7 @@ final class StructReader implements ValueReader {
   private final Mismatches mismatches;
   private final Slot[] slots;
 
-  /** Null for {@code _rawBody}, which reads the object itself. */
+  /** Null for {@code _rawBody} and a {@link RowHandle}, which read the object itself. */
   private final @Nullable String[] properties;
 
   /** The properties that have a column, whether or not this query reads it. */
@@ -43,6 +43,12 @@ final class StructReader implements ValueReader {
     }
     for (int i = 0; i < slots.length; i++) {
       StructField field = wanted.fields()[i];
+      Optional<RowHandle> handle =
+          place.isRoot() ? RowHandle.of((StructType) place.type(), field.name()) : Optional.empty();
+      if (handle.isPresent()) {
+        slots[i] = new Slot(place, handle.get().reader(place), false, mismatches);
+        continue;
+      }
       // What the table does not declare is a metadata column.
       Place child = declared.computeIfAbsent(field.name(), name -> place.child(field));
       slots[i] = readers.slot(child, field.dataType());

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.codec.RowHandle;
 import io.sparkcosmos.catalog.filter.SqlText;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.option.ReadOptions;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -39,6 +41,26 @@ record Projection(Map<String, String> properties) implements Serializable {
 
   /** The properties that the columns of {@code readSchema} need, less the fields that it lacks. */
   static Projection of(Target target, StructType tableSchema, StructType readSchema) {
+    List<StructField> columns = new ArrayList<>();
+    List<String> whole = new ArrayList<>();
+    for (StructField field : readSchema.fields()) {
+      Optional<RowHandle> handle = RowHandle.of(tableSchema, field.name());
+      if (handle.isEmpty()) {
+        columns.add(field);
+        continue;
+      }
+      Optional<Set<String>> held = handle.get().properties(target.container().key(), tableSchema);
+      if (held.isEmpty()) {
+        return WHOLE;
+      }
+      whole.addAll(held.get());
+    }
+    return ofColumns(target, tableSchema, new StructType(columns.toArray(StructField[]::new)))
+        .withWhole(whole);
+  }
+
+  private static Projection ofColumns(
+      Target target, StructType tableSchema, StructType readSchema) {
     Optional<Set<String>> names = RowDecoder.properties(target, tableSchema, readSchema);
     if (names.isEmpty()) {
       return WHOLE;

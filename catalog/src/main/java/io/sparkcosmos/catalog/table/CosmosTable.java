@@ -8,6 +8,7 @@ import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.CustomScanBuilder;
+import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
@@ -23,19 +24,23 @@ import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** A container. */
-public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns {
+public class CosmosTable
+    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations {
   public static final String FORMAT = "cosmos.oltp";
 
   private final TableState state;
@@ -141,6 +146,11 @@ public class CosmosTable implements SupportsRead, SupportsWrite, SupportsMetadat
         state.target(info.options().asCaseSensitiveMap()),
         acceptsAnyColumns() ? UndeclaredWrite.of(info, schema(), name()) : info,
         () -> InferredSchemas.forget(state.container()));
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new CosmosRowOperation(info.command(), state, schema());
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.sparkcosmos.catalog.table;
 
+import io.sparkcosmos.catalog.codec.RowHandle;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -8,8 +11,16 @@ import org.apache.spark.sql.types.DataTypes;
 /** A column that every table has, though {@code SELECT *} leaves it out. */
 record SystemColumn(String name, DataType dataType, String comment) implements MetadataColumn {
   static final List<SystemColumn> ALL =
-      List.of(
-          new SystemColumn("_etag", DataTypes.StringType, "Changes with every write"),
-          new SystemColumn("_ts", DataTypes.LongType, "The last write, in epoch seconds"),
-          new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON"));
+      Stream.concat(
+              Stream.of(
+                  new SystemColumn("_etag", DataTypes.StringType, "Changes with every write"),
+                  new SystemColumn("_ts", DataTypes.LongType, "The last write, in epoch seconds"),
+                  new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON")),
+              Arrays.stream(RowHandle.values()).map(SystemColumn::of))
+          .toList();
+
+  private static SystemColumn of(RowHandle handle) {
+    return new SystemColumn(
+        handle.column(), DataTypes.StringType, "Internal to UPDATE, DELETE and MERGE");
+  }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The engine inside one Spark task, whatever kind of statement feeds it. */
 public final class TaskWriter implements AutoCloseable {
   /** What a task that succeeded tells the driver. */
-  record Message(TaskReport report, @Nullable String quarantineFile)
+  record Message(TaskReport report, long unchanged, @Nullable String quarantineFile)
       implements WriterCommitMessage {}
 
   private final TaskContext task;
@@ -24,6 +24,7 @@ public final class TaskWriter implements AutoCloseable {
   private final WaitWatch watch;
   private final @Nullable QuarantineFile rejected;
   private final TaskRetries retries;
+  private long unchanged;
 
   TaskWriter(
       TaskContext task,
@@ -46,6 +47,11 @@ public final class TaskWriter implements AutoCloseable {
     }
   }
 
+  /** Counts as skipped a row that needs no write. */
+  public void countUnchanged() {
+    unchanged++;
+  }
+
   /** Quarantines a row, with the rest of its transaction, or else fails the task. */
   public void reject(Rejection rejection) {
     try {
@@ -57,18 +63,18 @@ public final class TaskWriter implements AutoCloseable {
 
   /** Waits until every row has an outcome, and gives the message for {@link WriteJob#commit}. */
   public WriterCommitMessage commit() {
-    watch.publishFrom(writer::tally);
+    watch.publishFrom(this::tally);
     try {
       TaskReport report = writer.finish();
-      WriteMetrics.publish(task, report.tally());
-      return new Message(report, rejected == null ? null : rejected.finish());
+      WriteMetrics.publish(task, report.tally().plusSkipped(unchanged));
+      return new Message(report, unchanged, rejected == null ? null : rejected.finish());
     } catch (WriteFailure failure) {
       throw endTask(failure);
     }
   }
 
   public CustomTaskMetric[] metrics() {
-    WriteTally tally = writer.tally();
+    WriteTally tally = tally();
     return WriteMetrics.ALL.stream()
         .map(metric -> metric.reading(tally))
         .toArray(CustomTaskMetric[]::new);
@@ -84,6 +90,10 @@ public final class TaskWriter implements AutoCloseable {
   @Override
   public void close() {
     writer.close();
+  }
+
+  private WriteTally tally() {
+    return writer.tally().plusSkipped(unchanged);
   }
 
   private RuntimeException endTask(WriteFailure failure) {

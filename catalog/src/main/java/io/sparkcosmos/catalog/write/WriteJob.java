@@ -29,6 +29,7 @@ public final class WriteJob {
   private final Runnable afterWrite;
   private @Nullable QuarantineFolder quarantine;
   private boolean tidied;
+  private boolean countsKinds;
 
   /**
    * @param afterWrite runs once documents may have changed, after a failure too
@@ -37,6 +38,12 @@ public final class WriteJob {
     this.target = target;
     this.plan = plan;
     this.afterWrite = afterWrite;
+  }
+
+  /** Has the summary tell inserts, updates and deletes apart. */
+  public WriteJob countingKinds() {
+    countsKinds = true;
+    return this;
   }
 
   public WriteTasks start() {
@@ -60,7 +67,10 @@ public final class WriteJob {
         Arrays.stream(messages).map(TaskWriter.Message.class::cast).toList();
     List<TaskReport> reports = tasks.stream().map(TaskWriter.Message::report).toList();
     WriteTally total =
-        reports.stream().map(TaskReport::tally).reduce(WriteTally.NONE, WriteTally::plus);
+        reports.stream()
+            .map(TaskReport::tally)
+            .reduce(WriteTally.NONE, WriteTally::plus)
+            .plusSkipped(tasks.stream().mapToLong(TaskWriter.Message::unchanged).sum());
     History.wrote(target.container(), total.rowsWritten());
     afterWrite.run();
     SweepReport sweep =
@@ -97,11 +107,10 @@ public final class WriteJob {
   private void summarize(WriteTally total, SweepReport sweep) {
     long markersLeft = Math.max(0, total.markersKept() - sweep.deleted());
     SUMMARY.info(
-        "{}: {} written, {} skipped, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
+        "{}: {}, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
             + " {} markers left{}",
         target,
-        total.rowsWritten() + (total.rowsWritten() == 1 ? " row" : " rows"),
-        total.rowsSkipped(),
+        outcomes(total),
         total.rowsRejected(),
         Math.round(total.requestCharge() + sweep.requestCharge()),
         total.requests() + sweep.requests(),
@@ -116,6 +125,23 @@ public final class WriteJob {
     } else if (markersLeft > 0) {
       LOG.warn("Retried tasks left {} markers. {}", markersLeft, aboutMarkers());
     }
+  }
+
+  private String outcomes(WriteTally total) {
+    return countsKinds
+        ? rows(total.rowsCreated())
+            + " inserted, "
+            + total.rowsUpdated()
+            + " updated, "
+            + total.rowsDeleted()
+            + " deleted, "
+            + total.rowsSkipped()
+            + " unchanged"
+        : rows(total.rowsWritten()) + " written, " + total.rowsSkipped() + " skipped";
+  }
+
+  private static String rows(long count) {
+    return count + (count == 1 ? " row" : " rows");
   }
 
   private String aboutMarkers() {

@@ -4,6 +4,7 @@ import io.sparkcosmos.writer.WriteTally;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.execution.metric.CustomMetrics;
@@ -11,10 +12,9 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** A write's figures in the Spark UI. Spark creates each by its class name, so all are public. */
 public final class WriteMetrics {
-  static final List<WriteMetric> ALL =
+  private static final List<WriteMetric> COMMON =
       List.of(
           new Rows(),
-          new Skipped(),
           new Rejected(),
           new Requests(),
           new RequestUnits(),
@@ -22,10 +22,23 @@ public final class WriteMetrics {
           new Retries(),
           new Markers());
 
+  private static final List<WriteMetric> OF_APPEND = List.of(new Skipped());
+  private static final List<WriteMetric> OF_STATEMENT =
+      List.of(new Inserted(), new Updated(), new Deleted(), new Unchanged());
+
+  /** Spark ignores the readings of those that a write does not support. */
+  static final List<WriteMetric> ALL =
+      Stream.of(COMMON, OF_APPEND, OF_STATEMENT).flatMap(List::stream).toList();
+
   private WriteMetrics() {}
 
   public static CustomMetric[] supported() {
-    return ALL.toArray(CustomMetric[]::new);
+    return Stream.concat(COMMON.stream(), OF_APPEND.stream()).toArray(CustomMetric[]::new);
+  }
+
+  /** Those of an UPDATE, DELETE or MERGE. */
+  public static CustomMetric[] ofStatement() {
+    return Stream.concat(COMMON.stream(), OF_STATEMENT.stream()).toArray(CustomMetric[]::new);
   }
 
   /**
@@ -57,6 +70,34 @@ public final class WriteMetrics {
   public static final class Skipped extends WriteMetric {
     public Skipped() {
       super("rowsSkipped", "rows skipped", WriteTally::rowsSkipped);
+    }
+  }
+
+  /** Documents that a statement created. */
+  public static final class Inserted extends WriteMetric {
+    public Inserted() {
+      super("rowsInserted", "rows inserted", WriteTally::rowsCreated);
+    }
+  }
+
+  /** Documents that a statement changed. */
+  public static final class Updated extends WriteMetric {
+    public Updated() {
+      super("rowsUpdated", "rows updated", WriteTally::rowsUpdated);
+    }
+  }
+
+  /** Documents that a statement deleted. */
+  public static final class Deleted extends WriteMetric {
+    public Deleted() {
+      super("rowsDeleted", "rows deleted", WriteTally::rowsDeleted);
+    }
+  }
+
+  /** Matched documents that were as the statement wanted them, or already gone. */
+  public static final class Unchanged extends WriteMetric {
+    public Unchanged() {
+      super("rowsUnchanged", "rows unchanged", WriteTally::rowsSkipped);
     }
   }
 

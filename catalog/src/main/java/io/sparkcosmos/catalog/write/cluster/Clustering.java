@@ -28,8 +28,22 @@ public record Clustering(List<RowLabel> shuffle, List<RowLabel> order, boolean s
 
   /** The plan must expect its keys in {@link KeyBytes#ORDER}. */
   public static Clustering of(Target target, StructType schema, WritePlan plan) {
-    Labels labels = new Labels(target, schema);
-    return switch (plan.arrangement()) {
+    Addresses addresses = new ColumnAddresses(target, Addresses.columnsOf(target, schema));
+    return of(target, new Labels(target, addresses, schema), plan, plan.arrangement());
+  }
+
+  /** Shuffles even if the plan could do without, so that all rows are read before any is sent. */
+  public static Clustering always(Target target, Addresses addresses, WritePlan plan) {
+    return of(
+        target,
+        new Labels(target, addresses, addresses.columns()),
+        plan,
+        plan.transactional() ? WritePlan.Arrangement.GROUPED : WritePlan.Arrangement.CLUSTERED);
+  }
+
+  private static Clustering of(
+      Target target, Labels labels, WritePlan plan, WritePlan.Arrangement arrangement) {
+    return switch (arrangement) {
       case ANY -> new Clustering(byRange(target, labels).orElse(List.of()), List.of(), false);
       case CLUSTERED ->
           new Clustering(

@@ -2,7 +2,6 @@ package io.sparkcosmos.catalog.write.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sparkcosmos.catalog.codec.RowLocator;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.quarantine.RowText;
 import io.sparkcosmos.core.client.RangeMap;
@@ -12,20 +11,19 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The labels of rows that name their documents by id and key columns, or by raw bodies. */
-record Labels(Target target, StructType schema) {
+/** The labels that a write can ask for. */
+record Labels(Target target, Addresses addresses, StructType schema) {
   private static final byte[] FAULTY = {};
 
   RowLabel key() {
     return new OfAddress(
         "key",
         this,
-        (locator, row) -> {
-          PartitionKey key = locator.findKey(row);
+        (finder, row) -> {
+          PartitionKey key = finder.key(row);
           return key == null ? FAULTY : KeyBytes.of(key);
         });
   }
@@ -34,8 +32,8 @@ record Labels(Target target, StructType schema) {
     return new OfAddress(
         "id",
         this,
-        (locator, row) -> {
-          String id = locator.findId(row);
+        (finder, row) -> {
+          String id = finder.id(row);
           return id == null ? FAULTY : id.getBytes(UTF_8);
         });
   }
@@ -46,8 +44,8 @@ record Labels(Target target, StructType schema) {
     return new OfAddress(
         "feed_range",
         this,
-        (locator, row) -> {
-          PartitionKey key = locator.findKey(row);
+        (finder, row) -> {
+          PartitionKey key = finder.key(row);
           int index = key == null ? 0 : partitions.indexOf(definition.effectiveKey(key));
           return ByteBuffer.allocate(Integer.BYTES).putInt(index).array();
         });
@@ -57,34 +55,27 @@ record Labels(Target target, StructType schema) {
     return new OfContent(schema, target.zone());
   }
 
-  private StructType addressColumns() {
-    return new StructType(
-        RowLocator.columns(target.container().key(), schema).stream()
-            .map(i -> schema.fields()[i])
-            .toArray(StructField[]::new));
-  }
-
   private interface Rule extends Serializable {
-    byte[] apply(RowLocator locator, InternalRow row);
+    byte[] apply(Addresses.Finder finder, InternalRow row);
   }
 
   private static final class OfAddress extends RowLabel {
-    private final Target target;
+    private final Addresses addresses;
     private final Rule rule;
-    private transient @Nullable RowLocator locator;
+    private transient Addresses.@Nullable Finder finder;
 
     OfAddress(String name, Labels labels, Rule rule) {
-      super(name, labels.addressColumns());
-      this.target = labels.target;
+      super(name, labels.addresses.columns());
+      this.addresses = labels.addresses;
       this.rule = rule;
     }
 
     @Override
     protected byte[] of(InternalRow row) {
-      if (locator == null) {
-        locator = new RowLocator(target, columns());
+      if (finder == null) {
+        finder = addresses.open();
       }
-      return rule.apply(locator, row);
+      return rule.apply(finder, row);
     }
   }
 

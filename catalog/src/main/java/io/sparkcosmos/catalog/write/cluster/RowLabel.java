@@ -24,7 +24,7 @@ public abstract class RowLabel implements Serializable {
     return columns;
   }
 
-  /** Must not fail for a bad row, which is the writer's to refuse or quarantine. */
+  /** A failure ends the statement unwritten. A bad row is the writer's to refuse or quarantine. */
   protected abstract byte[] of(InternalRow row);
 
   @Override

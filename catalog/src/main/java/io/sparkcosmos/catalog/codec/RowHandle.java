@@ -1,0 +1,95 @@
+package io.sparkcosmos.catalog.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.key.KeyDefinition;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * The metadata columns that carry a document from the scan of an UPDATE, DELETE or MERGE to its
+ * write. Each is some of the stored JSON and never NULL, whatever the table's columns make of it.
+ */
+public enum RowHandle {
+  /** The id, the ETag and the properties that hold the key. */
+  VERSION("_rowVersion"),
+  /** The properties of the columns that {@link ColumnUse} marks as read. */
+  READ("_rowRead"),
+  /** The whole document. Unlike {@code _rawBody}, no table has it as a column to assign. */
+  STORED("_rowStored");
+
+  private final String column;
+
+  RowHandle(String column) {
+    this.column = column;
+  }
+
+  public String column() {
+    return column;
+  }
+
+  /** The handle that a scan's column is, unless the table has a column of that name. */
+  public static Optional<RowHandle> of(StructType tableSchema, String column) {
+    return Arrays.stream(values())
+        .filter(handle -> handle.column.equals(column))
+        .filter(handle -> tableSchema.getFieldIndex(column).isEmpty())
+        .findAny();
+  }
+
+  public static ObjectNode parse(UTF8String value) {
+    try {
+      return (ObjectNode) Json.MAPPER.readTree(value.getBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The top-level properties that it holds whole; empty if that is all of them. */
+  public Optional<Set<String>> properties(KeyDefinition key, StructType tableSchema) {
+    Set<String> names = new LinkedHashSet<>();
+    if (this == VERSION) {
+      names.addAll(List.of(PropertyNames.ID, PropertyNames.ETAG));
+      names.addAll(PropertyNames.keyNames(key, List.of()));
+      return Optional.of(names);
+    }
+    List<Place> read =
+        Place.root(key, tableSchema).children().stream().filter(ColumnUse::isRead).toList();
+    read.forEach(place -> names.add(place.property()));
+    return this == STORED || read.stream().anyMatch(Place::isBody)
+        ? Optional.empty()
+        : Optional.of(names);
+  }
+
+  /** Reads the column from the document itself. */
+  ValueReader reader(Place root) {
+    Set<String> names = properties(root.key(), (StructType) root.type()).orElse(null);
+    return document -> text(names == null ? document : only(names, document));
+  }
+
+  private static ObjectNode only(Set<String> names, JsonNode document) {
+    ObjectNode part = Json.MAPPER.createObjectNode();
+    for (String name : names) {
+      if (document.has(name)) {
+        part.set(name, document.get(name));
+      }
+    }
+    return part;
+  }
+
+  /** Written as bytes, where half a surrogate pair is escaped and so survives. */
+  private static UTF8String text(JsonNode json) {
+    try {
+      return UTF8String.fromBytes(Json.MAPPER.writeValueAsBytes(json));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

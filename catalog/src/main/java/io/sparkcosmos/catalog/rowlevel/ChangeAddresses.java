@@ -1,0 +1,91 @@
+package io.sparkcosmos.catalog.rowlevel;
+
+import io.sparkcosmos.catalog.codec.ColumnUse;
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.codec.RowHandle;
+import io.sparkcosmos.catalog.codec.RowLocator;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.cluster.Addresses;
+import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.RowDeltaUtils;
+import org.apache.spark.sql.connector.write.RowLevelOperation.Command;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The documents that a statement's rows change or create. Spark asks on the near side of the
+ * shuffle, before any task writes, so this is also where a new id or key is refused.
+ */
+record ChangeAddresses(Target target, StructType addressColumns) implements Addresses {
+  static ChangeAddresses of(Statement statement) {
+    Target target = statement.target();
+    // The rows of a DELETE have no columns.
+    return new ChangeAddresses(
+        target,
+        statement.command() == Command.DELETE
+            ? new StructType()
+            : Addresses.columnsOf(target, statement.schema()));
+  }
+
+  /** The two extra columns come last, where a locator of the others overlooks them. */
+  @Override
+  public StructType columns() {
+    return addressColumns
+        .add(RowDeltaUtils.OPERATION_COLUMN(), DataTypes.IntegerType)
+        .add(RowHandle.VERSION.column(), DataTypes.StringType);
+  }
+
+  @Override
+  public Finder open() {
+    return new Rows();
+  }
+
+  private final class Rows implements Finder {
+    private final int operation = addressColumns.size();
+    private final RowLocator locator = RowLocator.ofAnyColumns(target, addressColumns);
+    private final RowDecoder decoder =
+        new RowDecoder(target, ColumnUse.mark(addressColumns, Set.of()), addressColumns);
+
+    @Override
+    public @Nullable String id(InternalRow row) {
+      return isInsert(row) ? locator.findId(row) : version(row).id();
+    }
+
+    @Override
+    public @Nullable PartitionKey key(InternalRow row) {
+      if (isInsert(row)) {
+        return locator.findKey(row);
+      }
+      Version version = version(row);
+      if (row.getInt(operation) == RowDeltaUtils.UPDATE_OPERATION()) {
+        // Compared as the columns show them, since the number 7 in a STRING column is '7'.
+        locator
+            .firstDifference(decoder.decode(version.json()), row)
+            .ifPresent(path -> refuseMove(version, path));
+      }
+      return version.key();
+    }
+
+    private boolean isInsert(InternalRow row) {
+      return row.getInt(operation) == RowDeltaUtils.INSERT_OPERATION();
+    }
+
+    private Version version(InternalRow row) {
+      return Version.parse(target.container().key(), row.getUTF8String(operation + 1));
+    }
+
+    private void refuseMove(Version version, KeyPath path) {
+      throw locator.rejection(
+          version.id(),
+          version.key(),
+          "the statement gives it a new "
+              + (path.equals(KeyPath.ID) ? "id" : "partition key " + path)
+              + ", which Cosmos DB cannot change. To move a document, INSERT a copy with the new"
+              + " value, then DELETE the old one.");
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.sparkcosmos.catalog.rowlevel;
+
+import io.sparkcosmos.catalog.infer.DateFormCheck;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.WriteJob;
+import io.sparkcosmos.catalog.write.WriteMetrics;
+import io.sparkcosmos.catalog.write.WritePlans;
+import io.sparkcosmos.catalog.write.cluster.Clustering;
+import io.sparkcosmos.writer.Repetition;
+import io.sparkcosmos.writer.WritePlan;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.expressions.SortOrder;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.write.DeltaBatchWrite;
+import org.apache.spark.sql.connector.write.DeltaWrite;
+import org.apache.spark.sql.connector.write.DeltaWriterFactory;
+import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The planned write of an UPDATE, DELETE or MERGE. */
+record RowWrite(Statement statement, WritePlan plan, Clustering clustering, Runnable afterWrite)
+    implements DeltaWrite, RequiresDistributionAndOrdering {
+
+  static RowWrite plan(Statement statement, String queryId, Runnable afterWrite) {
+    Target target = statement.target();
+    DateFormCheck.check(target, statement.writtenColumns());
+    WritePlan plan =
+        WritePlans.planner(target, Repetition.DETECTED, queryId)
+            .collectConflicts(true)
+            .readsTarget(!statement.changes().safeToRepeat())
+            .plan();
+    Clustering clustering = Clustering.always(target, ChangeAddresses.of(statement), plan);
+    return new RowWrite(statement, plan, clustering, afterWrite);
+  }
+
+  @Override
+  public String description() {
+    return "CosmosWrite "
+        + statement.target()
+        + " "
+        + statement.command()
+        + (plan.transactional() ? " transactional" : "");
+  }
+
+  @Override
+  public Distribution requiredDistribution() {
+    return clustering.distribution();
+  }
+
+  /** With one partition Spark would not compute the labels, and so not check ids and keys. */
+  @Override
+  public int requiredNumPartitions() {
+    return SQLConf.get().numShufflePartitions() == 1 ? 2 : 0;
+  }
+
+  @Override
+  public SortOrder[] requiredOrdering() {
+    return clustering.ordering();
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return WriteMetrics.ofStatement();
+  }
+
+  @Override
+  public DeltaBatchWrite toBatch() {
+    return new Job(statement, new WriteJob(statement.target(), plan, afterWrite).countingKinds());
+  }
+
+  @Override
+  public String toString() {
+    return description();
+  }
+
+  private record Job(Statement statement, WriteJob job) implements DeltaBatchWrite {
+    @Override
+    public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
+      statement.changes().requireKnown();
+      return new ChangeWriter.Factory(statement, job.start());
+    }
+
+    /** Refusing a second attempt its commit would undo none of its writes. */
+    @Override
+    public boolean useCommitCoordinator() {
+      return false;
+    }
+
+    @Override
+    public void commit(WriterCommitMessage[] messages) {
+      job.commit(messages);
+    }
+
+    @Override
+    public void abort(WriterCommitMessage[] messages) {
+      job.abort();
+    }
+
+    @Override
+    public String toString() {
+      return "CosmosWrite " + statement.target();
+    }
+  }
+}
