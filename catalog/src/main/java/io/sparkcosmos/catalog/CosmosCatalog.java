@@ -4,6 +4,7 @@ import io.sparkcosmos.catalog.ddl.AlterTable;
 import io.sparkcosmos.catalog.ddl.CreateTable;
 import io.sparkcosmos.catalog.ddl.Databases;
 import io.sparkcosmos.catalog.ddl.DropTable;
+import io.sparkcosmos.catalog.ddl.ReplaceTable;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.MetadataTables;
@@ -152,19 +153,25 @@ public final class CosmosCatalog
   @Override
   @SuppressWarnings("deprecation")
   public StagedTable stageReplace(
-      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties) {
-    throw new ConnectorException(
-        "Cannot replace "
-            + identifier
-            + ": that would drop the container with its documents and"
-            + " settings. Append to the table, or DROP it and CREATE it again.");
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
+      throws NoSuchTableException {
+    return ReplaceTable.run(account(), identifier, schema, key, properties);
   }
 
   @Override
   @SuppressWarnings("deprecation")
   public StagedTable stageCreateOrReplace(
-      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties) {
-    return stageReplace(identifier, schema, key, properties);
+      Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
+      throws NoSuchNamespaceException {
+    try {
+      return tableExists(identifier)
+          ? stageReplace(identifier, schema, key, properties)
+          : stageCreate(identifier, schema, key, properties);
+    } catch (NoSuchTableException | TableAlreadyExistsException e) {
+      throw new ConnectorException(
+          "Someone else created or dropped " + identifier + " just now. Run the statement again.",
+          e);
+    }
   }
 
   @Override

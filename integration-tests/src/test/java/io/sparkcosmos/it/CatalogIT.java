@@ -1,7 +1,6 @@
 package io.sparkcosmos.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
@@ -186,18 +185,6 @@ class CatalogIT extends SqlTest {
         .contains("broken");
     failure("CREATE TABLE t USING cosmos.oltp AS SELECT 'b' id").contains("ALREADY_EXISTS");
     assertThat(rows("SHOW TABLES")).containsExactly(database + "|t|false");
-  }
-
-  @Test
-  void replacingNeverDropsAContainer() {
-    container("t", KEY, 1, "{'id':'a','pk':'p'}");
-
-    failure("REPLACE TABLE t (id STRING) USING cosmos.oltp").contains("Cannot replace");
-    failure("CREATE OR REPLACE TABLE t USING cosmos.oltp AS SELECT 'b' id")
-        .contains("Cannot replace");
-    assertThatThrownBy(() -> spark.sql("SELECT 'b' id").write().mode("overwrite").saveAsTable("t"))
-        .hasMessageContaining("Cannot replace");
-    assertThat(documents("t")).hasSize(1);
   }
 
   @Test

@@ -22,19 +22,35 @@ final class JsonText {
   private JsonText() {}
 
   static UTF8String read(JsonNode node) {
-    return utf8(node.isTextual() ? node.textValue() : of(node));
+    return utf8(node.isTextual() ? node.textValue() : escapeHalfPairs(of(node)));
+  }
+
+  /** JSON can spell what UTF-8 cannot, so a body still names its own document. */
+  private static String escapeHalfPairs(String json) {
+    return hasSurrogates(json)
+        ? HALF_PAIR
+            .matcher(json)
+            .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)))
+        : json;
+  }
+
+  private static boolean hasSurrogates(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
    * Java would encode half a surrogate pair as ?, which real keys hold and must be able to find.
    */
   static UTF8String utf8(String text) {
-    boolean hasSurrogates = false;
-    for (int i = 0; i < text.length() && !hasSurrogates; i++) {
-      hasSurrogates = Character.isSurrogate(text.charAt(i));
-    }
     return UTF8String.fromString(
-        hasSurrogates ? HALF_PAIR.matcher(text).replaceAll(String.valueOf(REPLACEMENT)) : text);
+        hasSurrogates(text)
+            ? HALF_PAIR.matcher(text).replaceAll(String.valueOf(REPLACEMENT))
+            : text);
   }
 
   private static String of(JsonNode node) {

@@ -12,6 +12,8 @@ import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.ServiceException;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.key.KeyDefinition;
+import io.sparkcosmos.core.key.KeyPath;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
@@ -32,21 +34,10 @@ public final class CreateTable {
       Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     GivenProperties given = GivenProperties.parse(properties);
-    String provider = given.values().getOrDefault(Property.PROVIDER, CosmosTable.FORMAT);
-    if (!provider.equalsIgnoreCase(CosmosTable.FORMAT)
-        && !provider.endsWith(".CosmosItemsSource")) {
-      throw new ConnectorException(
-          "The catalog "
-              + account.catalog()
-              + " holds only Cosmos DB containers. Write USING "
-              + CosmosTable.FORMAT
-              + ", or create the "
-              + provider
-              + " table in another catalog.");
-    }
+    checkProvider(account, given);
     ContainerName name =
         new ContainerName(account.database(identifier.namespace()), identifier.name());
-    KeyDefinition key = NewKey.of(partitionedBy, given);
+    KeyDefinition key = NewKey.of(partitionedBy, given, List.of(KeyPath.ID));
     StructType columns = Schemas.respell(DeclaredColumns.of(given).orElse(schema), key);
     SavedTable saved =
         new SavedTable(columns, given.options(), given.values().get(Property.COMMENT));
@@ -75,6 +66,21 @@ public final class CreateTable {
       throw e;
     }
     return table;
+  }
+
+  static void checkProvider(CatalogAccount account, GivenProperties given) {
+    String provider = given.values().getOrDefault(Property.PROVIDER, CosmosTable.FORMAT);
+    if (!provider.equalsIgnoreCase(CosmosTable.FORMAT)
+        && !provider.endsWith(".CosmosItemsSource")) {
+      throw new ConnectorException(
+          "The catalog "
+              + account.catalog()
+              + " holds only Cosmos DB containers. Write USING "
+              + CosmosTable.FORMAT
+              + ", or create the "
+              + provider
+              + " table in another catalog.");
+    }
   }
 
   /** Drops the container only if it is still the one that this statement made. */

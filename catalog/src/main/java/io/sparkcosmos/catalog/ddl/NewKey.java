@@ -19,7 +19,8 @@ final class NewKey {
 
   private NewKey() {}
 
-  static KeyDefinition of(Transform[] partitionedBy, GivenProperties given) {
+  static KeyDefinition of(
+      Transform[] partitionedBy, GivenProperties given, List<KeyPath> otherwise) {
     Optional<KeyDefinition> whole =
         given.find(
             Property.COSMOS_PARTITION_KEY_DEFINITION,
@@ -41,7 +42,7 @@ final class NewKey {
               + named.get(1)
               + ". Keep one.");
     }
-    List<KeyPath> paths = named.isEmpty() ? List.of(KeyPath.ID) : named.get(0);
+    List<KeyPath> paths = named.isEmpty() ? otherwise : named.get(0);
     return whole.orElseGet(() -> new KeyDefinition(paths, hashing(paths, given)));
   }
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
+import io.sparkcosmos.catalog.overwrite.Leftovers;
+import io.sparkcosmos.catalog.overwrite.OverwriteBuilder;
 import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
@@ -11,7 +13,6 @@ import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
-import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.EnumSet;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -40,13 +42,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A container. */
 public class CosmosTable
-    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations {
+    implements SupportsRead,
+        SupportsWrite,
+        SupportsMetadataColumns,
+        SupportsRowLevelOperations,
+        TruncatableTable {
   public static final String FORMAT = "cosmos.oltp";
 
   private final TableState state;
   private final Supplier<Map<String, String>> describe;
   private @Nullable StructType schema;
   private @Nullable Map<String, String> properties;
+  private volatile boolean scanned;
 
   /** {@code describe} may cost requests, so it runs only if Spark asks for the properties. */
   public CosmosTable(TableState state, Supplier<Map<String, String>> describe) {
@@ -119,18 +126,25 @@ public class CosmosTable
   @Override
   public Set<TableCapability> capabilities() {
     Set<TableCapability> capabilities =
-        EnumSet.of(TableCapability.BATCH_READ, TableCapability.BATCH_WRITE);
+        EnumSet.of(
+            TableCapability.BATCH_READ,
+            TableCapability.BATCH_WRITE,
+            TableCapability.TRUNCATE,
+            TableCapability.OVERWRITE_BY_FILTER);
     if (acceptsAnyColumns()) {
       capabilities.add(TableCapability.ACCEPT_ANY_SCHEMA);
     }
     if (state.name() == null) {
       capabilities.add(TableCapability.V1_BATCH_WRITE);
+    } else {
+      capabilities.add(TableCapability.OVERWRITE_DYNAMIC);
     }
     return capabilities;
   }
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    scanned = true;
     StatementReads.add(state.container());
     Target target = state.target(options.asCaseSensitiveMap());
     Optional<UserQuery> custom = CustomQueries.ofScan(state, target, options.asCaseSensitiveMap());
@@ -141,9 +155,25 @@ public class CosmosTable
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return writeBuilder(info);
+  }
+
+  /**
+   * Spark also calls this for a DELETE without a condition, which alone has planned a scan first,
+   * and which must not succeed while one of its documents survives.
+   */
+  @Override
+  public boolean truncateTable() {
+    Leftovers.truncate(
+        state.target(Map.of()), scanned, () -> InferredSchemas.forget(state.container()));
+    return true;
+  }
+
+  protected final OverwriteBuilder writeBuilder(LogicalWriteInfo info) {
     CustomQueries.refuseWrite(state);
-    return new CosmosWriteBuilder(
+    return new OverwriteBuilder(
         state.target(info.options().asCaseSensitiveMap()),
+        schema(),
         acceptsAnyColumns() ? UndeclaredWrite.of(info, schema(), name()) : info,
         () -> InferredSchemas.forget(state.container()));
   }

@@ -47,6 +47,10 @@ public record Target(
         HistoryLink.open());
   }
 
+  public Target with(Options others) {
+    return new Target(table, container, others, zone, cap, history);
+  }
+
   /** Its reads see the writes that have ended by now. It asks the driver, so get one per task. */
   public ContainerClient client() {
     return client(ReadOptions.consistency(options));

@@ -4,6 +4,8 @@ import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.strategy.Strategies;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.writer.WritePlan;
+import io.sparkcosmos.writer.WriteTally;
+import java.util.function.Consumer;
 import org.apache.spark.sql.connector.distributions.Distribution;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.metric.CustomMetric;
@@ -14,7 +16,7 @@ import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** A planned append. */
-record CosmosWrite(
+public record CosmosWrite(
     Strategies strategies, WritePlan plan, Clustering clustering, Runnable afterWrite)
     implements RequiresDistributionAndOrdering {
 
@@ -50,6 +52,12 @@ record CosmosWrite(
   @Override
   public BatchWrite toBatch() {
     return new Job(strategies, new WriteJob(strategies.target(), plan, afterWrite));
+  }
+
+  /** As one step of a statement that writes its own summary. */
+  public BatchWrite toBatch(Consumer<WriteTally> report) {
+    return new Job(
+        strategies, new WriteJob(strategies.target(), plan, afterWrite).reportingTo(report));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.cluster.NestedAppend;
 import io.sparkcosmos.catalog.write.strategy.RowStrategy;
 import io.sparkcosmos.catalog.write.strategy.Strategies;
+import io.sparkcosmos.core.option.WriteOptions;
 import io.sparkcosmos.writer.WritePlan;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
@@ -31,6 +32,11 @@ public final class CosmosWriteBuilder implements WriteBuilder {
 
   @Override
   public Write build() {
+    return target.table() != null ? plan() : new NestedAppend(info.schema(), plan());
+  }
+
+  /** The write itself, which through a format must still go into a {@link NestedAppend}. */
+  public CosmosWrite plan() {
     StructType schema = info.schema();
     // A format is also a table when SQL inserts into a view of it.
     boolean isTable = target.table() != null || CurrentOrigin.get().line().isDefined();
@@ -39,13 +45,14 @@ public final class CosmosWriteBuilder implements WriteBuilder {
     if (strategies.storesValues()) {
       DateFormCheck.check(target, schema);
     }
+    boolean reports =
+        strategy.skipsConflicts() && !target.options().get(WriteOptions.SKIP_CONFLICTS);
     WritePlan plan =
         WritePlans.planner(target, strategy.worst(), info.queryId())
-            .skipConflicts(strategy.skipsConflicts())
+            .skipConflicts(strategy.skipsConflicts() && !reports)
+            .collectConflicts(reports)
             .readsTarget(StatementReads.include(target.container()))
             .plan();
-    Write write =
-        new CosmosWrite(strategies, plan, Clustering.of(target, schema, plan), afterWrite);
-    return target.table() != null ? write : new NestedAppend(schema, write);
+    return new CosmosWrite(strategies, plan, Clustering.of(target, schema, plan), afterWrite);
   }
 }

@@ -12,6 +12,7 @@ import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WriteTally;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class WriteJob {
   private final WritePlan plan;
   private final Runnable afterWrite;
   private @Nullable QuarantineFolder quarantine;
+  private @Nullable Consumer<WriteTally> report;
   private boolean tidied;
   private boolean countsKinds;
 
@@ -43,6 +45,12 @@ public final class WriteJob {
   /** Has the summary tell inserts, updates and deletes apart. */
   public WriteJob countingKinds() {
     countsKinds = true;
+    return this;
+  }
+
+  /** Hands the totals over at commit, in place of logging a summary. */
+  public WriteJob reportingTo(Consumer<WriteTally> statement) {
+    report = statement;
     return this;
   }
 
@@ -106,20 +114,24 @@ public final class WriteJob {
 
   private void summarize(WriteTally total, SweepReport sweep) {
     long markersLeft = Math.max(0, total.markersKept() - sweep.deleted());
-    SUMMARY.info(
-        "{}: {}, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
-            + " {} markers left{}",
-        target,
-        outcomes(total),
-        total.rowsRejected(),
-        Math.round(total.requestCharge() + sweep.requestCharge()),
-        total.requests() + sweep.requests(),
-        total.throttles(),
-        total.retries(),
-        markersLeft,
-        quarantine != null && total.rowsRejected() > 0
-            ? "; rejected rows are in " + quarantine.folder()
-            : "");
+    if (report != null) {
+      report.accept(total);
+    } else {
+      SUMMARY.info(
+          "{}: {}, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
+              + " {} markers left{}",
+          target,
+          outcomes(total),
+          total.rowsRejected(),
+          Math.round(total.requestCharge() + sweep.requestCharge()),
+          total.requests() + sweep.requests(),
+          total.throttles(),
+          total.retries(),
+          markersLeft,
+          quarantine != null && total.rowsRejected() > 0
+              ? "; rejected rows are in " + quarantine.folder()
+              : "");
+    }
     if (sweep.failure() != null) {
       LOG.warn("Could not delete the write's markers: {} {}", sweep.failure(), aboutMarkers());
     } else if (markersLeft > 0) {

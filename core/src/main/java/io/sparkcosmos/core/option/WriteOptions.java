@@ -28,6 +28,14 @@ public final class WriteOptions {
           "ItemOverwrite",
           "What each row does to its document. See [Write strategies](strategies.md).");
 
+  public static final Option<Boolean> SKIP_CONFLICTS =
+      Option.of(
+          "write.skipConflicts",
+          OptionType.BOOLEAN,
+          "true",
+          "Whether `ItemAppend` and the `IfNotModified` strategies pass over a conflict. With"
+              + " `false` it fails the write, or goes to the quarantine.");
+
   public static final Option<String> QUARANTINE_PATH =
       Option.of(
           "write.quarantine.path",

@@ -1,0 +1,88 @@
+package io.sparkcosmos.catalog.overwrite;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import scala.collection.JavaConverters;
+
+/**
+ * Turns an overwrite's condition back into one that Spark evaluates. It avoids Spark's conversion
+ * to the older filters, which can drop one side of an OR.
+ */
+final class Conditions {
+  private Conditions() {}
+
+  static Expression allOf(Predicate[] predicates) {
+    return Arrays.stream(predicates)
+        .map(Conditions::convert)
+        .reduce(And::new)
+        .orElse(Literal.TrueLiteral());
+  }
+
+  private static Expression convert(org.apache.spark.sql.connector.expressions.Expression given) {
+    if (given instanceof NamedReference column) {
+      return new UnresolvedAttribute(seq(List.of(column.fieldNames())));
+    } else if (given instanceof org.apache.spark.sql.connector.expressions.Literal<?> constant) {
+      return new Literal(constant.value(), constant.dataType());
+    } else if (given instanceof Predicate predicate) {
+      return combine(predicate, Arrays.stream(given.children()).map(Conditions::convert).toList());
+    }
+    throw unsupported(given.describe());
+  }
+
+  private static Expression combine(Predicate predicate, List<Expression> parts) {
+    return switch (predicate.name()) {
+      case "ALWAYS_TRUE" -> Literal.TrueLiteral();
+      case "ALWAYS_FALSE" -> Literal.FalseLiteral();
+      case "AND" -> new And(parts.get(0), parts.get(1));
+      case "OR" -> new Or(parts.get(0), parts.get(1));
+      case "NOT" -> new Not(parts.get(0));
+      case "IS_NULL" -> new IsNull(parts.get(0));
+      case "IS_NOT_NULL" -> new IsNotNull(parts.get(0));
+      case "=" -> new EqualTo(parts.get(0), parts.get(1));
+      case "<>" -> new Not(new EqualTo(parts.get(0), parts.get(1)));
+      case "<=>" -> new EqualNullSafe(parts.get(0), parts.get(1));
+      case "<" -> new LessThan(parts.get(0), parts.get(1));
+      case "<=" -> new LessThanOrEqual(parts.get(0), parts.get(1));
+      case ">" -> new GreaterThan(parts.get(0), parts.get(1));
+      case ">=" -> new GreaterThanOrEqual(parts.get(0), parts.get(1));
+      case "IN" -> new In(parts.get(0), seq(parts.subList(1, parts.size())));
+      case "STARTS_WITH" -> new StartsWith(parts.get(0), parts.get(1));
+      case "ENDS_WITH" -> new EndsWith(parts.get(0), parts.get(1));
+      case "CONTAINS" -> new Contains(parts.get(0), parts.get(1));
+      default -> throw unsupported(predicate.describe());
+    };
+  }
+
+  @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
+  static <T> scala.collection.immutable.List<T> seq(List<T> items) {
+    return JavaConverters.asScalaBuffer(items).toList();
+  }
+
+  private static ConnectorException unsupported(String part) {
+    return new ConnectorException(
+        "Cannot overwrite by a condition with "
+            + part
+            + ". Compare plain columns with constants of their own type, or use MERGE.");
+  }
+}

@@ -1,0 +1,112 @@
+package io.sparkcosmos.catalog.overwrite;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.CosmosWrite;
+import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
+import io.sparkcosmos.catalog.write.cluster.NestedAppend;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.WriteOptions;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
+import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Learns from Spark whether a write overwrites, and what. Told nothing, it appends. */
+public final class OverwriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
+  private static final String MODE_OPTION = "partitionOverwriteMode";
+  private static final String MODE_SETTING = "spark.sql.sources." + MODE_OPTION;
+
+  private final Target target;
+  private final StructType columns;
+  private final LogicalWriteInfo info;
+  private final Runnable afterWrite;
+  private @Nullable Scope scope;
+
+  /** {@code afterWrite} runs on the driver once documents may have changed. */
+  public OverwriteBuilder(
+      Target target, StructType columns, LogicalWriteInfo info, Runnable afterWrite) {
+    this.target = target;
+    this.columns = columns;
+    this.info = info;
+    this.afterWrite = afterWrite;
+  }
+
+  /** For REPLACE TABLE, which means every document in any overwrite mode. */
+  public WriteBuilder replaceAll() {
+    scope = new Scope.Everything();
+    return this;
+  }
+
+  @Override
+  public WriteBuilder truncate() {
+    refuseDynamicModeThatSparkDrops();
+    return replaceAll();
+  }
+
+  @Override
+  public WriteBuilder overwrite(Predicate[] predicates) {
+    scope = new Scope.Matching(columns, Conditions.allOf(predicates));
+    return this;
+  }
+
+  @Override
+  public WriteBuilder overwriteDynamicPartitions() {
+    scope = new Scope.WrittenKeys();
+    return this;
+  }
+
+  @Override
+  public Write build() {
+    if (scope == null) {
+      return new CosmosWriteBuilder(target, info, afterWrite).build();
+    }
+    refuseContraryOptions(scope);
+    Target plain = Leftovers.plain(target);
+    CosmosWrite upserts = new CosmosWriteBuilder(plain, info, afterWrite).plan();
+    Write write = new Overwrite(plain, info.schema(), scope, upserts, afterWrite);
+    return target.table() != null ? write : new NestedAppend(info.schema(), write);
+  }
+
+  /** On a format, mode("overwrite") ignores the setting that users of files rely on. */
+  private void refuseDynamicModeThatSparkDrops() {
+    if (target.table() == null && isDynamic(SQLConf.get().getConfString(MODE_SETTING))) {
+      throw notDynamic(MODE_SETTING);
+    }
+  }
+
+  private void refuseContraryOptions(Scope chosen) {
+    if (isDynamic(info.options().get(MODE_OPTION)) && !(chosen instanceof Scope.WrittenKeys)) {
+      throw notDynamic("the option " + MODE_OPTION);
+    }
+    Options given = Options.parse(info.options().asCaseSensitiveMap());
+    if (given.get(WriteOptions.STRATEGY) != WriteOptions.Strategy.ITEM_OVERWRITE) {
+      throw Leftovers.refusal(
+          target, "an overwrite upserts every row. Leave out " + WriteOptions.STRATEGY + ".");
+    }
+    if (!given.find(WriteOptions.QUARANTINE_PATH).orElse("").isEmpty()) {
+      throw Leftovers.refusal(
+          target,
+          "the old document of a quarantined row would be deleted. Leave out "
+              + WriteOptions.QUARANTINE_PATH
+              + ".");
+    }
+  }
+
+  private static boolean isDynamic(@Nullable String mode) {
+    return mode != null && mode.strip().equalsIgnoreCase("dynamic");
+  }
+
+  private ConnectorException notDynamic(String setting) {
+    return Leftovers.refusal(
+        target,
+        setting
+            + " is dynamic, but here Spark would also overwrite partitions that get no rows. Use"
+            + " writeTo(table).overwritePartitions() on a catalog's table, or set it to static.");
+  }
+}
