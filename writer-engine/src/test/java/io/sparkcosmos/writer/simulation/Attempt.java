@@ -52,6 +52,7 @@ final class Attempt extends Driver {
     if (!hasEnded()) {
       world.log(() -> name + " is killed");
       engine.abandon(new ConnectorException("The write was cancelled."));
+      endNanos = world.now();
       end();
     }
   }

@@ -79,7 +79,7 @@ final class Causes {
   }
 
   /** Whether a later attempt at the same task started while this one, unaware, was running. */
-  private boolean wasOvertaken(Attempt attempt) {
+  boolean wasOvertaken(Attempt attempt) {
     return attempt.task.taskAttempt() == 0
         && attempt.task.stageAttempt() == 0
         && run.attempts.stream()

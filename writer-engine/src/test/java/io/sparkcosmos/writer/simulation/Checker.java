@@ -41,6 +41,9 @@ final class Checker {
     if (!changes.isEmpty()) {
       run.world.saw(List.of(row.kind, mode.transactional()));
       run.world.saw(run.shape.keying());
+      if (row.kind.rebases() && !row.hasScanned(changes.get(0).before())) {
+        run.world.saw(mode.transactional() ? Sight.REBASED_IN_TRANSACTION : Sight.REBASED);
+      }
       if (row.operations() > 1) {
         run.world.saw(Sight.WIDE_PATCH_APPLIED);
       }
@@ -64,6 +67,16 @@ final class Checker {
       case EDIT -> Allowance.EDITED_AGAIN;
       case INCREMENT, FILTERED_INCREMENT, ARRAY_ADD ->
           mode.guardWaived() ? Allowance.WAIVED_GUARD : null;
+      // The second change shows that a rival had undone the first.
+      case REBASING_SET, REBASING_INCREMENT, REBASING_DELETE ->
+          run.attempts.stream()
+                  .anyMatch(
+                      attempt ->
+                          attempt.rows.contains(row)
+                              && causes.wasOvertaken(attempt)
+                              && attempt.endNanos >= effects.of(row).get(0).nanos())
+              ? Allowance.RETRY_TAKEN_FOR_RIVAL
+              : null;
       case REPLACE, DELETE_BY_ETAG, SET_BY_ETAG, INCREMENT_BY_ETAG -> null;
     };
   }

@@ -52,7 +52,8 @@ final class Effects {
             return mode.skipsConflicts();
           }
           if (row.permits(stored)) {
-            return false;
+            // A row may rebase but need not, and another version is then a conflict.
+            return mode.skipsConflicts() && row.kind.rebases() && !row.hasScanned(stored);
           }
           if (stored == null && (row.kind.isPatch() || row.kind.isDelete())) {
             return row.skipsMissing();

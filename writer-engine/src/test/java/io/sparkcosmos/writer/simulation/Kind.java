@@ -14,11 +14,19 @@ enum Kind {
   ARRAY_ADD,
   SET_BY_ETAG,
   INCREMENT_BY_ETAG,
+  /** A statement's rows, which move to a version that agrees in what they read and assign. */
+  REBASING_SET,
+  REBASING_INCREMENT,
+  REBASING_DELETE,
   /** ItemBulkUpdate. */
   EDIT;
 
   boolean isDelete() {
-    return this == DELETE || this == DELETE_BY_ETAG;
+    return this == DELETE || this == DELETE_BY_ETAG || this == REBASING_DELETE;
+  }
+
+  boolean rebases() {
+    return this == REBASING_SET || this == REBASING_INCREMENT || this == REBASING_DELETE;
   }
 
   boolean isHarmless() {
@@ -30,7 +38,8 @@ enum Kind {
   }
 
   boolean hasEtag() {
-    return this == REPLACE
+    return rebases()
+        || this == REPLACE
         || this == DELETE_BY_ETAG
         || this == SET_BY_ETAG
         || this == INCREMENT_BY_ETAG;

@@ -13,6 +13,7 @@ record Mode(
     boolean transactional,
     boolean splitsGroups,
     boolean skipsConflicts,
+    boolean collectsConflicts,
     boolean guardWaived,
     WritePlanner.Markers markers,
     boolean quarantines,
@@ -34,6 +35,7 @@ record Mode(
         transactional,
         transactional && world.chance(0.35),
         !transactional && !isStatement && world.chance(0.6),
+        isStatement && world.chance(0.8),
         world.chance(0.08),
         markers,
         world.chance(0.25),
@@ -60,6 +62,7 @@ record Mode(
             .transactional(transactional)
             .splitGroups(splitsGroups)
             .skipConflicts(skipsConflicts)
+            .collectConflicts(collectsConflicts)
             .waiveGuard(guardWaived)
             .markers(markers)
             .retention(RETENTION)

@@ -26,6 +26,9 @@ final class ReportChecker {
     if (attempt.report == null) {
       return;
     }
+    ReportedRows reported = new ReportedRows(run, attempt);
+    reported.checkSurvivors(rejected);
+    long unnamed = reported.unnamed();
     long applied = 0;
     long skippable = 0;
     for (List<Row> group : run.workload.groupsOf(attempt.task.partition())) {
@@ -36,8 +39,12 @@ final class ReportChecker {
         skippable += isSkippable ? 1 : 0;
         if (rejected.contains(row.address)) {
           checkRejected(attempt, row, group, rejected);
+        } else if (reported.names(row)) {
+          reported.check(row, group, effects, causes);
         } else if (!isApplied && !isSkippable) {
-          run.violate(Violation.Rule.LOST_ROW, attempt + " succeeded without " + row);
+          if (--unnamed < 0) {
+            run.violate(Violation.Rule.LOST_ROW, attempt + " succeeded without " + row);
+          }
         } else if (row.kind == Kind.REPLACE && isApplied && !isSkippable) {
           if (run.documentsRead.contains(row.address)) {
             run.world.saw(Sight.COMPARE_RECOGNISED_TWIN);
@@ -45,7 +52,7 @@ final class ReportChecker {
         }
       }
     }
-    checkCounts(attempt, applied, skippable);
+    checkCounts(attempt, applied, skippable, reported.count());
   }
 
   private boolean isApplied(Row row, long nanos) {
@@ -97,12 +104,13 @@ final class ReportChecker {
   }
 
   /** A task cannot tell which skippable rows its twin applied, so only then are counts bounds. */
-  private void checkCounts(Attempt attempt, long applied, long skippable) {
+  private void checkCounts(Attempt attempt, long applied, long skippable, long reported) {
     WriteTally tally = attempt.report.tally();
     if (tally.rowsSkipped() > 0) {
       run.world.saw(Sight.SKIPPED_ROW);
     }
-    if (tally.rowsWritten() + tally.rowsSkipped() + tally.rowsRejected() != attempt.rows.size()
+    if (tally.rowsWritten() + tally.rowsSkipped() + tally.rowsRejected() + reported
+            != attempt.rows.size()
         || tally.rowsRejected() != attempt.rejections.size()
         || tally.rowsSkipped() > skippable
         || (!run.twinsPossible() && tally.rowsWritten() != applied)) {

@@ -33,7 +33,7 @@ final class Row {
   final Traits traits;
   private final ObjectNode blank;
   private final String stamp;
-  private final List<String> scannedEtags = new ArrayList<>();
+  private final List<Version> scans = new ArrayList<>();
 
   Row(Kind kind, Address address, ObjectNode blank, int ordinal, Traits traits) {
     this.kind = kind;
@@ -43,9 +43,9 @@ final class Row {
     this.traits = traits;
   }
 
-  /** Takes the ETag that a scan would see now. */
+  /** Takes the version that a scan would see now. */
   void scan(@Nullable Version version) {
-    scannedEtags.add(version == null ? "\"none\"" : version.etag());
+    scans.add(version == null ? new Version(blank, "\"none\"", 0) : version);
   }
 
   int operations() {
@@ -63,12 +63,17 @@ final class Row {
   RowChange change() {
     String id = address.id();
     PartitionKey key = address.key();
-    String etag = kind.hasEtag() ? scannedEtags.get(scannedEtags.size() - 1) : null;
+    Version scanned = scans.get(scans.size() - 1);
+    String etag = kind.hasEtag() ? scanned.etag() : null;
+    RowRebase rebase = new RowRebase(this, scanned.body());
     return switch (kind) {
       case UPSERT -> new RowChange.Upsert(id, key, json());
       case CREATE -> new RowChange.Create(id, key, json());
       case REPLACE -> new RowChange.Replace(id, key, json(), etag);
       case DELETE, DELETE_BY_ETAG -> new RowChange.Delete(id, key, etag);
+      case REBASING_SET, REBASING_INCREMENT ->
+          new RowChange.Replace(id, key, rebase.applyTo(scanned.body()), etag, rebase);
+      case REBASING_DELETE -> new RowChange.Delete(id, key, etag, rebase);
       case EDIT -> new RowChange.Update(id, key, json(), this::edit);
       default -> {
         String filter = kind.isFiltered() ? "FROM c WHERE c.open = true" : null;
@@ -83,20 +88,40 @@ final class Row {
       return kind == Kind.UPSERT || kind == Kind.CREATE || kind == Kind.EDIT;
     }
     return kind != Kind.CREATE
-        && (!kind.hasEtag() || scannedEtags.contains(stored.etag()))
+        && (!kind.hasEtag() || scans.stream().anyMatch(scan -> covers(scan, stored)))
         && (!kind.isFiltered() || stored.body().path("open").asBoolean());
   }
 
   /** The same, whatever later scans saw. */
   boolean permitsAsFirstScanned(@Nullable Version stored) {
-    return permits(stored) && (!kind.hasEtag() || scannedEtags.get(0).equals(stored.etag()));
+    return permits(stored) && (!kind.hasEtag() || covers(scans.get(0), stored));
+  }
+
+  boolean hasScanned(Version version) {
+    return scans.contains(version);
+  }
+
+  private boolean covers(Version scanned, Version stored) {
+    return scanned.etag().equals(stored.etag())
+        || (kind.rebases() && agree(scanned.body(), stored.body()));
+  }
+
+  /** Whether two documents are the same in all that a statement's row reads or assigns. */
+  boolean agree(ObjectNode one, ObjectNode other) {
+    List<String> properties =
+        switch (kind) {
+          case REBASING_SET -> List.of("open", "by");
+          case REBASING_INCREMENT -> List.of("open", "n", stamp);
+          default -> List.of("open");
+        };
+    return properties.stream().allMatch(name -> one.path(name).equals(other.path(name)));
   }
 
   /** The document after the row, given one that it permits. */
   @Nullable ObjectNode effect(@Nullable ObjectNode before) {
     return switch (kind) {
       case UPSERT, CREATE, REPLACE -> document();
-      case DELETE, DELETE_BY_ETAG -> null;
+      case DELETE, DELETE_BY_ETAG, REBASING_DELETE -> null;
       case EDIT -> edit(before == null ? null : before.deepCopy());
       default -> patched(before.deepCopy());
     };
@@ -104,7 +129,7 @@ final class Row {
 
   private ObjectNode patched(ObjectNode document) {
     switch (kind) {
-      case SET, FILTERED_SET, SET_BY_ETAG -> document.put("by", stamp);
+      case SET, FILTERED_SET, SET_BY_ETAG, REBASING_SET -> document.put("by", stamp);
       case ARRAY_ADD -> ((ArrayNode) document.get("log")).add(stamp);
       default -> {
         document.put("n", document.path("n").asInt() + 1);

@@ -12,7 +12,14 @@ import java.util.stream.IntStream;
 /** The rows of one write, and the documents that they meet. */
 final class Workload {
   private static final List<Kind> STATEMENT =
-      List.of(Kind.CREATE, Kind.REPLACE, Kind.DELETE_BY_ETAG, Kind.SET_BY_ETAG);
+      List.of(
+          Kind.CREATE,
+          Kind.REPLACE,
+          Kind.DELETE_BY_ETAG,
+          Kind.SET_BY_ETAG,
+          Kind.REBASING_SET,
+          Kind.REBASING_INCREMENT,
+          Kind.REBASING_DELETE);
   private static final List<Kind> ALL = List.of(Kind.values());
   private static final List<Kind> COMMON = List.of(Kind.UPSERT, Kind.CREATE, Kind.INCREMENT);
   private static final int SQUATTER = 500;
@@ -36,7 +43,7 @@ final class Workload {
     this.world = world;
     this.shape = shape;
     this.store = store;
-    boolean isStatement = world.chance(0.12);
+    boolean isStatement = world.chance(0.2);
     kinds = isStatement ? STATEMENT : drawKinds();
     mode = Mode.draw(world, weather, shape, isStatement);
     obstacleRate = world.chance(0.3) ? 0.2 : 0;
