@@ -18,7 +18,7 @@ enum Allowance {
   RIVAL_MADE_SAME_CHANGE,
   /** An increment under an ETag that a copy has used up cannot tell that copy from a rival. */
   UNRECOGNISED_INCREMENT,
-  /** A first attempt cannot know of a later one, and takes its changes for a rival's. */
+  /** An attempt cannot know of a later one, whose changes it takes for a rival's or misses. */
   RETRY_TAKEN_FOR_RIVAL,
   /** A rival spoilt the resend of an applied row, which was quarantined with a warning of that. */
   QUARANTINED_WITH_WARNING,

@@ -27,7 +27,7 @@ final class Causes {
 
   /** Whether the rows are bad, or depend on a document that did not suit them or had a rival. */
   boolean isObstructed(List<Row> rows) {
-    return isTooLarge(rows) || rows.stream().anyMatch(this::isObstructed);
+    return isTooLarge(rows) || rows.stream().anyMatch(this::isObstructed) || spoilsComparison(rows);
   }
 
   void checkRefusal(ConnectorException refusal) {
@@ -65,7 +65,7 @@ final class Causes {
       return false;
     }
     Allowance allowance;
-    if (wasOvertaken(attempt)) {
+    if (wasOvertaken(attempt) || wasRescanned(attempt)) {
       allowance = Allowance.RETRY_TAKEN_FOR_RIVAL;
     } else if (rows.stream().anyMatch(row -> row.kind == Kind.INCREMENT_BY_ETAG)) {
       allowance = Allowance.UNRECOGNISED_INCREMENT;
@@ -87,6 +87,24 @@ final class Causes {
             .anyMatch(later -> later.task.partition() == attempt.task.partition());
   }
 
+  /** Whether a later stage, whose new scan met no conflict, ran beside the attempt. */
+  private boolean wasRescanned(Attempt attempt) {
+    return mode.readsTarget()
+        && run.attempts.stream()
+            .anyMatch(
+                later ->
+                    later.task.partition() == attempt.task.partition()
+                        && later.task.stageAttempt() > attempt.task.stageAttempt());
+  }
+
+  /** A twin is recognised by all the documents of its transaction, those of upserts included. */
+  private boolean spoilsComparison(List<Row> rows) {
+    return mode.transactional()
+        && run.twinsPossible()
+        && !rows.stream().allMatch(row -> row.kind.isHarmless())
+        && rows.stream().anyMatch(this::hadRival);
+  }
+
   /** Splits count, as they can use up a task's attempts. */
   private boolean mayHaveRunBefore() {
     return run.twinsPossible() || run.weather.struck().contains(Fault.SPLIT);
@@ -101,8 +119,12 @@ final class Causes {
     }
     Version atStart = run.store.asOf(0, row.address);
     return (!row.permitsAsFirstScanned(atStart) && !(atStart == null && row.skipsMissing()))
-        || run.store.historyOf(row.address).stream()
-            .anyMatch(change -> change.author() == Change.Author.RIVAL && change.nanos() > 0);
+        || hadRival(row);
+  }
+
+  private boolean hadRival(Row row) {
+    return run.store.historyOf(row.address).stream()
+        .anyMatch(change -> change.author() == Change.Author.RIVAL && change.nanos() > 0);
   }
 
   private boolean reliesOnFreshEtags() {
