@@ -6,7 +6,9 @@ import io.sparkcosmos.catalog.ddl.Databases;
 import io.sparkcosmos.catalog.ddl.DropTable;
 import io.sparkcosmos.catalog.ddl.ReplaceTable;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.statement.WriteIntent;
 import io.sparkcosmos.catalog.table.ContainerTables;
+import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.MetadataTables;
 import io.sparkcosmos.catalog.target.OptionLayers;
 import io.sparkcosmos.catalog.write.cluster.LabelFunction;
@@ -15,6 +17,7 @@ import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.udf.CosmosFunctions;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -29,6 +32,7 @@ import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
@@ -127,6 +131,15 @@ public final class CosmosCatalog
     return identifier.namespace().length == 2
         ? MetadataTables.load(account(), identifier)
         : ContainerTables.load(account(), identifier);
+  }
+
+  @Override
+  public Table loadTable(Identifier identifier, Set<TableWritePrivilege> privileges)
+      throws NoSuchTableException {
+    Table table = loadTable(identifier);
+    return table instanceof CosmosTable container && WriteIntent.changesRows(privileges)
+        ? container.forRowChanges()
+        : table;
   }
 
   @Override

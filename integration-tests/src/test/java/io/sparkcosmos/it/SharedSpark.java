@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** The one emulator and the one SparkContext of the test JVM. They end when it does. */
@@ -46,6 +47,21 @@ public final class SharedSpark {
     SparkSession session = ROOT.newSession();
     SparkSession.setActiveSession(session);
     return session;
+  }
+
+  /** A session of the same context that has only the catalog, made this thread's active one. */
+  public static synchronized SparkSession sessionWithoutExtension() {
+    SparkConf conf = ROOT.sparkContext().conf();
+    String extensions = conf.get("spark.sql.extensions");
+    conf.remove("spark.sql.extensions");
+    SparkSession.clearActiveSession();
+    SparkSession.clearDefaultSession();
+    try {
+      return SparkSession.builder().getOrCreate();
+    } finally {
+      conf.set("spark.sql.extensions", extensions);
+      SparkSession.setDefaultSession(ROOT);
+    }
   }
 
   private static Path temporaryFolder() {

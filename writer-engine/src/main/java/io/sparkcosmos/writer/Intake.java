@@ -80,7 +80,7 @@ final class Intake {
       return null;
     }
     if (plan.readsTarget() && assignment.task().stageAttempt() > 0 && !plan.forcesMarkers()) {
-      return Reasons.rescanned(container());
+      return Reasons.rescanned(new Subject(container(), change, 1));
     }
     boolean unguarded = plan.markers() == null && !plan.guardWaived();
     return unguarded && change.repetition() == Repetition.HARMFUL

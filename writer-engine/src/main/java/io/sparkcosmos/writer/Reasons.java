@@ -109,12 +109,15 @@ final class Reasons {
             + " and a partition key other than /id, such a write survives retries.");
   }
 
-  static ConnectorException rescanned(ContainerName container) {
+  static ConnectorException rescanned(Subject first) {
     return new FinalException(
         "Outcome unknown: Spark ran a stage again, and its new scan of "
-            + container
-            + " may have seen this statement's own changes, which would then apply twice. Check"
-            + " the documents. With "
+            + first.container()
+            + " may have seen this statement's own changes, which would then apply twice. Nothing"
+            + " from that scan was written, so each row was changed once or not at all. All rows"
+            + " that the statement matches are in doubt, such as "
+            + first
+            + ". Check the documents. With "
             + TRANSACTIONAL
             + " on and its marker.policy set to Always, such a statement survives.");
   }

@@ -35,7 +35,9 @@ record ValueWriters(Options options) {
     boolean isVariant = Variants.isVariant(place.type());
     // The service refuses a null ttl, and a VARIANT has a null of its own.
     boolean omitsNull =
-        place.isColumn("ttl") || ((isVariant || mode != Inclusion.ALWAYS) && !isElement);
+        place.isColumn("ttl")
+            || Unnamed.isMarked(place)
+            || ((isVariant || mode != Inclusion.ALWAYS) && !isElement);
     return new Member(writer(place), omitsNull, Omission.of(mode, place.type()));
   }
 

@@ -3,14 +3,18 @@ package io.sparkcosmos.catalog.lookup;
 import io.sparkcosmos.catalog.codec.KeySpellings;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.key.KeyPath;
+import io.sparkcosmos.core.key.KeyValue;
+import io.sparkcosmos.core.key.PartitionKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -23,6 +27,14 @@ import org.apache.spark.sql.types.DataTypes;
 record JoinKeys(List<Pair> pairs, KeyLayout layout) {
   record Pair(Expression container, Expression other, boolean nullSafe) {}
 
+  /** Keeps the place of a level that filters fix, and is the same in every row and document. */
+  private static final Pair FIXED = new Pair(Literal.TrueLiteral(), Literal.TrueLiteral(), false);
+
+  /**
+   * Each value multiplies the terms of the queries, and one constant can have several spellings.
+   */
+  private static final int MOST_FIXED_VALUES = 4;
+
   static JoinKeys of(
       Expression condition, ContainerSide side, LogicalPlan container, LogicalPlan other) {
     Target target = side.scan().target();
@@ -32,22 +44,36 @@ record JoinKeys(List<Pair> pairs, KeyLayout layout) {
     for (KeyPath path : target.container().key().paths()) {
       Optional<Pair> level =
           on(path, side, rest).filter(p -> isListable(target, path, p)).findFirst();
-      if (level.isEmpty()) {
+      List<KeyValue> fixed = level.isPresent() ? List.of() : fixedValues(side, levels.size());
+      if (level.isEmpty() && fixed.isEmpty()) {
         break;
       }
-      Pair pair = level.get();
+      Pair pair = level.orElse(FIXED);
       rest.remove(pair);
       pairs.add(pair);
-      levels.add(new KeyLayout.Level(path, pair.other.dataType(), pair.nullSafe));
+      levels.add(new KeyLayout.Level(path, pair.other.dataType(), pair.nullSafe, fixed));
     }
     Optional<Pair> id =
         on(KeyPath.ID, side, rest)
             .filter(pair -> pair.other.dataType().equals(DataTypes.StringType))
             .findFirst();
+    if (id.isEmpty() && pairs.stream().allMatch(FIXED::equals)) {
+      levels.clear(); // The scan has these keys already, and the join adds nothing.
+    }
     id.ifPresent(rest::remove);
     id.ifPresent(pairs::add);
     pairs.addAll(rest);
     return new JoinKeys(pairs, new KeyLayout(target, levels, id.isPresent()));
+  }
+
+  /** The few values that the scan's filters leave for a level; empty if they leave more. */
+  private static List<KeyValue> fixedValues(ContainerSide side, int level) {
+    Set<PartitionKey> keys = side.scan().keys().orElse(Set.of());
+    if (keys.stream().anyMatch(key -> key.levels().size() <= level)) {
+      return List.of();
+    }
+    List<KeyValue> values = keys.stream().map(key -> key.levels().get(level)).distinct().toList();
+    return values.size() <= MOST_FIXED_VALUES ? values : List.of();
   }
 
   private static Stream<Pair> on(KeyPath path, ContainerSide side, List<Pair> pairs) {

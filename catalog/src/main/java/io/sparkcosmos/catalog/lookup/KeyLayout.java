@@ -17,8 +17,13 @@ import org.apache.spark.sql.types.StringType;
 
 /** Which documents a row of join keys asks for. The row starts with the levels, then the id. */
 record KeyLayout(Target target, List<Level> levels, boolean hasId) implements Serializable {
-  /** One level of the partition key. Only under {@code <=>} does NULL match a document. */
-  record Level(KeyPath path, DataType type, boolean nullSafe) implements Serializable {}
+  /**
+   * One level of the partition key. Only under {@code <=>} does NULL match a document.
+   *
+   * @param fixed the values that filters leave, if these stand in for the row's; otherwise empty
+   */
+  record Level(KeyPath path, DataType type, boolean nullSafe, List<KeyValue> fixed)
+      implements Serializable {}
 
   /** How many leading join keys go into the queries. */
   int width() {
@@ -35,7 +40,9 @@ record KeyLayout(Target target, List<Level> levels, boolean hasId) implements Se
       }
       Object value = keys.isNullAt(i) ? null : keys.get(i, level.type);
       Optional<List<KeyValue>> values =
-          KeySpellings.of(target, level.path.segments(), level.type, value);
+          !level.fixed.isEmpty()
+              ? Optional.of(level.fixed)
+              : KeySpellings.of(target, level.path.segments(), level.type, value);
       if (values.isEmpty()) {
         return Optional.empty();
       }

@@ -52,7 +52,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   @Override
   public void insert(InternalRow row) {
     if (encoder == null) {
-      encoder = new RowEncoder(statement.target(), statement.schema());
+      encoder = new RowEncoder(statement.target(), statement.inserted());
     }
     Document document;
     try {

@@ -5,6 +5,7 @@ import io.sparkcosmos.catalog.codec.RowHandle;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
+import io.sparkcosmos.catalog.statement.MergeInserts;
 import io.sparkcosmos.catalog.statement.RowChanges;
 import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.StatementReads;
@@ -72,6 +73,7 @@ public final class CosmosRowOperation implements SupportsDelta {
             command,
             table.target(info.options().asCaseSensitiveMap()),
             schema,
+            MergeInserts.schema(table, schema),
             RowChanges.ofCurrentStatement(schema));
     return new DeltaWriteBuilder() {
       @Override

@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.rowlevel;
 
 import io.sparkcosmos.catalog.infer.DateFormCheck;
+import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.WriteJob;
 import io.sparkcosmos.catalog.write.WriteMetrics;
@@ -79,6 +80,7 @@ record RowWrite(Statement statement, WritePlan plan, Clustering clustering, Runn
     @Override
     public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
       statement.changes().requireKnown();
+      MergeScans.warn();
       return new ChangeWriter.Factory(statement, job.start());
     }
 

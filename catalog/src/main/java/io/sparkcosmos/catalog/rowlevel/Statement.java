@@ -11,8 +11,13 @@ import org.apache.spark.sql.connector.write.RowLevelOperation.Command;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** What a statement's tasks know of it. Its rows begin with the columns of {@code schema}. */
-record Statement(Command command, Target target, StructType schema, RowChanges changes)
+/**
+ * What a statement's tasks know of it. Its rows begin with the columns of {@code schema}.
+ *
+ * @param inserted the same columns, as inserted rows are to be encoded
+ */
+record Statement(
+    Command command, Target target, StructType schema, StructType inserted, RowChanges changes)
     implements Serializable {
 
   DocumentEditor editor() {

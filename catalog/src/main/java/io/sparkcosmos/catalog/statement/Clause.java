@@ -55,6 +55,26 @@ record Clause(
     return List.of();
   }
 
+  /** The values of each clause of a MERGE that only inserts, whose rows carry no operation. */
+  static List<Map<String, Expression>> insertsOf(LogicalPlan rows) {
+    List<String> names = Seqs.<Attribute>list(rows.output()).stream().map(Attribute::name).toList();
+    if (rows instanceof MergeRows merge) {
+      return Seqs.<MergeRows.Instruction>list(merge.notMatchedInstructions()).stream()
+          .map(insert -> byName(names, Seqs.list(((MergeRows.Keep) insert).output())))
+          .toList();
+    }
+    return List.of(byName(names, Seqs.list(rows.expressions())));
+  }
+
+  private static Map<String, Expression> byName(List<String> names, List<Expression> row) {
+    // Metadata columns that a MERGE mentions come last, and get more values than names.
+    Map<String, Expression> values = new HashMap<>();
+    for (int i = 0; i < Math.min(names.size(), row.size()); i++) {
+      values.putIfAbsent(names.get(i), row.get(i));
+    }
+    return values;
+  }
+
   private static List<Clause> of(
       scala.collection.Seq<MergeRows.Instruction> instructions,
       boolean matched,
@@ -67,15 +87,11 @@ record Clause(
 
   private static Clause of(
       boolean matched, Expression condition, List<String> names, List<Expression> row) {
-    Map<String, Expression> values = new HashMap<>();
-    for (int i = 1; i < row.size(); i++) {
-      values.putIfAbsent(names.get(i), row.get(i));
-    }
     int operation = (Integer) ((Literal) TargetColumns.bare(row.get(0))).value();
     Action action =
         operation == RowDeltaUtils.DELETE_OPERATION()
             ? Action.DELETE
             : operation == RowDeltaUtils.UPDATE_OPERATION() ? Action.UPDATE : Action.INSERT;
-    return new Clause(action, matched, condition, values);
+    return new Clause(action, matched, condition, byName(names, row));
   }
 }

@@ -32,8 +32,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** Decides whether a statement, run again over its own partial result, ends in the same state. */
 record Repeats(ContainerRef container, TargetColumns columns, Expression on, List<Clause> clauses) {
-  boolean areSafe(LogicalPlan statement, Optional<Set<List<String>>> read) {
-    return Plans.nodes(statement).stream().allMatch(this::givesTheSameRows)
+  /**
+   * {@code sources} are the nodes that may give rows from elsewhere than the read of the target.
+   */
+  boolean areSafe(List<LogicalPlan> sources, Optional<Set<List<String>>> read) {
+    return sources.stream().allMatch(this::givesTheSameRows)
         && withAction(Clause.Action.UPDATE).allMatch(update -> leavesAlone(update, read))
         && withAction(Clause.Action.INSERT)
             .allMatch(insert -> matchesOnlyItsRow(insert) && survivesMatching(insert));
@@ -102,7 +105,10 @@ record Repeats(ContainerRef container, TargetColumns columns, Expression on, Lis
 
   private Optional<List<String>> insertedAs(
       Expression column, Expression value, Map<List<String>, Expression> inserted) {
-    return columns.path(column).filter(path -> holds(inserted, path, value));
+    return columns
+        .path(column)
+        .filter(path -> columns.schema().getFieldIndex(path.get(0)).isDefined())
+        .filter(path -> holds(inserted, path, value));
   }
 
   /** Whether the inserted document is as the matched clauses would leave it. */

@@ -62,7 +62,7 @@ public record RowChanges(
       evaluated.add(clause.condition());
       if (clause.action() == Clause.Action.UPDATE) {
         Map<List<String>, Expression> values = columns.assignedBy(clause);
-        assigned.add(Set.copyOf(values.keySet()));
+        assigned.add(columns.wholeStructs(values.keySet()));
         evaluated.addAll(values.values());
       }
     }
@@ -76,7 +76,8 @@ public record RowChanges(
             ? Optional.empty()
             : Optional.of(paths);
     Repeats repeats = new Repeats(table.state().container(), columns, write.condition(), clauses);
-    return new RowChanges(List.copyOf(assigned), read, repeats.areSafe(statement, read));
+    return new RowChanges(
+        List.copyOf(assigned), read, repeats.areSafe(Plans.nodes(statement), read));
   }
 
   /** Refuses, on the driver, a write that would run without knowing what it assigns. */

@@ -1,11 +1,15 @@
 package io.sparkcosmos.catalog.statement;
 
 import io.sparkcosmos.catalog.lookup.Seqs;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -70,6 +74,31 @@ record TargetColumns(StructType schema, Map<ExprId, String> names) {
       }
     }
     return assigned;
+  }
+
+  /** The same paths, with a struct in place of its fields wherever all of them are there. */
+  Set<List<String>> wholeStructs(Set<List<String>> paths) {
+    return Arrays.stream(schema.fields())
+        .flatMap(column -> within(List.of(column.name()), column.dataType(), paths).stream())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static List<List<String>> within(
+      List<String> path, DataType type, Set<List<String>> paths) {
+    if (paths.contains(path)) {
+      return List.of(path);
+    } else if (!(type instanceof StructType)) {
+      return List.of();
+    }
+    List<List<String>> found = new ArrayList<>();
+    boolean hasAll = true;
+    for (StructField field : ((StructType) type).fields()) {
+      List<String> child = child(path, field.name());
+      List<List<String>> below = within(child, field.dataType(), paths);
+      hasAll &= below.contains(child);
+      found.addAll(below);
+    }
+    return hasAll && !found.isEmpty() ? List.of(path) : found;
   }
 
   private void collect(

@@ -11,8 +11,10 @@ import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
+import io.sparkcosmos.catalog.statement.MergeInserts;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.InsertingMerge;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.EnumSet;
 import java.util.List;
@@ -51,26 +53,39 @@ public class CosmosTable
 
   private final TableState state;
   private final Supplier<Map<String, String>> describe;
+  private final boolean changesRows;
   private @Nullable StructType schema;
   private @Nullable Map<String, String> properties;
   private volatile boolean scanned;
 
   /** {@code describe} may cost requests, so it runs only if Spark asks for the properties. */
   public CosmosTable(TableState state, Supplier<Map<String, String>> describe) {
+    this(state, describe, false);
+  }
+
+  private CosmosTable(
+      TableState state, Supplier<Map<String, String>> describe, boolean changesRows) {
     this.state = state;
     this.describe = describe;
+    this.changesRows = changesRows;
   }
 
   protected CosmosTable(CosmosTable table) {
     this(table.state, table.describe);
   }
 
+  /** This table as the target of an UPDATE, DELETE or MERGE. */
+  public CosmosTable forRowChanges() {
+    return new CosmosTable(state, describe, true);
+  }
+
   /**
    * A sample does not limit what may be written. This cannot wait for Spark to announce an INSERT:
-   * a statement that also reads the table loads it once, for reading.
+   * a statement that also reads the table loads it once, for reading. UPDATE and MERGE load their
+   * target first, and Spark resolves them only against fixed columns.
    */
   private boolean acceptsAnyColumns() {
-    return state.columns().isEmpty();
+    return state.columns().isEmpty() && !changesRows;
   }
 
   public TableState state() {
@@ -155,6 +170,10 @@ public class CosmosTable
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    if (changesRows || MergeInserts.areAppended()) {
+      CustomQueries.refuseWrite(state);
+      return new InsertingMerge(state, info, () -> InferredSchemas.forget(state.container()));
+    }
     return writeBuilder(info);
   }
 

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.write;
 
+import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.strategy.Strategies;
 import io.sparkcosmos.core.option.OptionType;
@@ -15,9 +16,13 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
-/** A planned append. */
+/** A planned append, which may be a MERGE that only inserts. */
 public record CosmosWrite(
-    Strategies strategies, WritePlan plan, Clustering clustering, Runnable afterWrite)
+    Strategies strategies,
+    WritePlan plan,
+    Clustering clustering,
+    Runnable afterWrite,
+    boolean isMerge)
     implements RequiresDistributionAndOrdering {
 
   @Override
@@ -25,7 +30,7 @@ public record CosmosWrite(
     return "CosmosWrite "
         + strategies.target()
         + " "
-        + OptionType.spelling(strategies.chosen())
+        + (isMerge ? "MERGE" : OptionType.spelling(strategies.chosen()))
         + (plan.transactional() ? " transactional" : "");
   }
 
@@ -46,12 +51,16 @@ public record CosmosWrite(
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return WriteMetrics.supported();
+    return isMerge ? WriteMetrics.ofStatement() : WriteMetrics.supported();
   }
 
   @Override
   public BatchWrite toBatch() {
-    return new Job(strategies, new WriteJob(strategies.target(), plan, afterWrite));
+    WriteJob job = new WriteJob(strategies.target(), plan, afterWrite);
+    if (isMerge) {
+      MergeScans.warn();
+    }
+    return new Job(strategies, isMerge ? job.countingKinds() : job);
   }
 
   /** As one step of a statement that writes its own summary. */

@@ -53,6 +53,7 @@ public final class CosmosWriteBuilder implements WriteBuilder {
             .collectConflicts(reports)
             .readsTarget(StatementReads.include(target.container()))
             .plan();
-    return new CosmosWrite(strategies, plan, Clustering.of(target, schema, plan), afterWrite);
+    return new CosmosWrite(
+        strategies, plan, Clustering.of(target, schema, plan), afterWrite, false);
   }
 }

@@ -1,0 +1,121 @@
+package io.sparkcosmos.catalog.statement;
+
+import io.sparkcosmos.catalog.codec.Unnamed;
+import io.sparkcosmos.catalog.lookup.Seqs;
+import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a MERGE inserts. */
+public final class MergeInserts {
+  private MergeInserts() {}
+
+  /** Whether the append being planned is a MERGE that only inserts. */
+  public static boolean areAppended() {
+    return command().filter(AppendData.class::isInstance).flatMap(MergeJoin::of).isPresent();
+  }
+
+  /** Whether that append would end in the same state if it ran again over its partial result. */
+  public static boolean areSafeToRepeat(ContainerRef container, StructType schema) {
+    MergeJoin merge = command().flatMap(MergeJoin::of).orElse(null);
+    if (merge == null) {
+      return false;
+    }
+    Map<ExprId, String> names = new HashMap<>();
+    Seqs.<Attribute>list(merge.target().output())
+        .forEach(column -> names.put(column.exprId(), column.name()));
+    List<Clause> inserts =
+        Clause.insertsOf(merge.consumer()).stream()
+            .map(values -> new Clause(Clause.Action.INSERT, false, Literal.TrueLiteral(), values))
+            .toList();
+    List<LogicalPlan> sources = new ArrayList<>(Plans.nodes(merge.consumer()));
+    sources.remove(merge.target());
+    Expression on = merge.join().condition().get();
+    return new Repeats(container, new TargetColumns(schema, names), on, inserts)
+        .areSafe(sources, Optional.empty());
+  }
+
+  /**
+   * The schema to encode them with. Inferred columns come from other documents, so one that the
+   * statement does not name is left out where Spark has put NULL.
+   */
+  public static StructType schema(TableState table, StructType schema) {
+    LogicalPlan command = command().orElse(null);
+    MergeJoin merge = command == null ? null : MergeJoin.of(command).orElse(null);
+    if (command == null || merge == null || !table.columns().isEmpty()) {
+      return schema;
+    }
+    List<Map<String, Expression>> inserts =
+        command instanceof WriteDelta write
+            ? Clause.allOf(write).stream()
+                .filter(clause -> clause.action() == Clause.Action.INSERT)
+                .map(Clause::values)
+                .toList()
+            : Clause.insertsOf(merge.consumer());
+    inserts.forEach(values -> refuseDroppedColumns(table, schema, merge, values));
+    return new StructType(
+        Arrays.stream(schema.fields())
+            .map(
+                field ->
+                    inserts.stream().anyMatch(values -> isFilled(values.get(field.name())))
+                        ? Unnamed.mark(field)
+                        : field)
+            .toArray(StructField[]::new));
+  }
+
+  /** A NULL that the statement spells out has no type, and so is cast. */
+  private static boolean isFilled(@Nullable Expression value) {
+    return value != null
+        && TargetColumns.bare(value) instanceof Literal literal
+        && literal.value() == null;
+  }
+
+  /** {@code INSERT *} takes only the columns that the sample showed, in an empty table the key. */
+  private static void refuseDroppedColumns(
+      TableState table, StructType schema, MergeJoin merge, Map<String, Expression> values) {
+    boolean mayBeStar =
+        Arrays.stream(schema.fieldNames())
+            .allMatch(name -> values.containsKey(name) && usesNamesake(values.get(name), name));
+    List<String> dropped =
+        Seqs.<Attribute>list(merge.source().output()).stream()
+            .filter(column -> !column.name().startsWith("_"))
+            .filter(column -> !merge.consumer().references().contains(column))
+            .filter(column -> !merge.join().references().contains(column))
+            .filter(column -> !merge.filtersBy(column))
+            .map(Attribute::name)
+            .toList();
+    if (mayBeStar && !dropped.isEmpty()) {
+      throw new ConnectorException(
+          "Cannot merge into "
+              + table.name()
+              + ": its columns are inferred from its documents, so the inserted rows would lose "
+              + String.join(", ", dropped)
+              + ". Declare the columns with ALTER TABLE, or leave these out of the source.");
+    }
+  }
+
+  private static boolean usesNamesake(Expression value, String name) {
+    return value.references().size() == 1
+        && ((Attribute) value.references().head()).name().equalsIgnoreCase(name);
+  }
+
+  private static Optional<LogicalPlan> command() {
+    return CurrentStatement.execution().map(run -> CurrentStatement.command(run.analyzed()));
+  }
+}
