@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.emulator.Fault;
 import io.sparkcosmos.emulator.When;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Collections;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.Logger;
+import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Overwrites beside a rival, and while things break. */
 class OverwriteFaultsIT extends FaultTest {
@@ -29,8 +37,9 @@ class OverwriteFaultsIT extends FaultTest {
             When.writes().containing("late").once(),
             Fault.before(() -> put("t", document("late", "p", 9))));
 
-    sql(OVERWRITE);
-
+    assertThat(summaryOf(OVERWRITE))
+        .hasLineCount(1)
+        .contains("1 row written, 1 deleted, 2 kept for other writers, 1 changed or gone");
     assertThat(stored())
         .containsExactly(
             document("a", "p", 7),
@@ -39,14 +48,15 @@ class OverwriteFaultsIT extends FaultTest {
             document("new", "p", 0));
   }
 
-  @Test
-  void aDeleteOfEverythingFailsIfADocumentSurvives() {
+  @ParameterizedTest
+  @ValueSource(strings = {"", " WHERE 1 = 1"})
+  void aDeleteOfEverythingNeverSucceedsWithASurvivor(String where) {
     faults()
         .on(
             When.writes().containing("late").once(),
             Fault.before(() -> put("t", document("late", "p", 9))));
 
-    failure("DELETE FROM t").contains("late");
+    failure("DELETE FROM t" + where).contains("late");
     assertThat(stored()).containsExactly(document("late", "p", 9));
   }
 
@@ -78,5 +88,20 @@ class OverwriteFaultsIT extends FaultTest {
 
     failure(OVERWRITE).contains("old documents may remain");
     assertThat(stored()).hasSize(4);
+  }
+
+  private String summaryOf(String statement) {
+    StringWriter log = new StringWriter();
+    Appender appender = WriterAppender.newBuilder().setName("overwrite").setTarget(log).build();
+    Logger summary = (Logger) LogManager.getLogger("io.sparkcosmos.summary");
+    appender.start();
+    summary.addAppender(appender);
+    summary.setLevel(Level.INFO);
+    try {
+      sql(statement);
+    } finally {
+      summary.removeAppender(appender);
+    }
+    return log.toString();
   }
 }

@@ -150,7 +150,7 @@ class OverwriteIT extends FaultTest {
     sql("CREATE TABLE u (id STRING, k INT, _rawBody STRING) USING cosmos.oltp PARTITIONED BY (k)");
     sql("SET spark.cosmos.write.strategy = ItemAppend");
     sql("SET spark.cosmos.write.skipConflicts = false");
-    String copy = "INSERT INTO u (_rawBody) SELECT _rawBody FROM t";
+    String copy = "INSERT INTO u SELECT NULL, NULL, _rawBody FROM t";
 
     sql(copy);
     assertThat(documents("u")).isEqualTo(documents("t"));
