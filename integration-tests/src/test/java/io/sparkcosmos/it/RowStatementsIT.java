@@ -264,6 +264,32 @@ class RowStatementsIT extends WriteTest {
   }
 
   @Test
+  void aMergeOnMetadataIsRefusedAtTheWidthsThatSparkWouldGarble() {
+    List<String> names = IntStream.range(0, 48).mapToObj(i -> "c" + i).toList();
+    table("n INT, " + String.join(" INT, ", names) + " INT", B);
+    source("('b', 'p', 1)");
+    String merge =
+        "MERGE INTO t USING s ON t.id = s.id AND t.pk = s.pk"
+            + " WHEN MATCHED AND t._ts > 0 THEN UPDATE SET n = t.n + s.n";
+    sql(merge);
+    sql("ALTER TABLE t ADD COLUMNS (more INT)");
+    failure(merge).contains("with 52 columns", "ADD COLUMNS (_ts BIGINT)");
+    sql("ALTER TABLE t ADD COLUMNS (_ts BIGINT)");
+    sql(merge);
+    assertDocuments("{'id':'b','pk':'p','n':4}");
+  }
+
+  @Test
+  void aColumnCannotPassForARowsVersion() {
+    table("n INT, _cosmos_version STRING", "{'id':'b','pk':'p','n':2,'_cosmos_version':'v'}");
+    failure("UPDATE t SET n = 0").contains("`_cosmos_version~case2`");
+    sql("ALTER TABLE t DROP COLUMN _cosmos_version");
+    sql("ALTER TABLE t ADD COLUMNS (`_cosmos_version~case2` STRING)");
+    sql("UPDATE t SET n = 0 WHERE `_cosmos_version~case2` = 'v'");
+    assertDocuments("{'id':'b','pk':'p','n':0,'_cosmos_version':'v'}");
+  }
+
+  @Test
   void aKeyedMergeTransfersOnlyItsOwnDocuments() {
     table(
         "n INT",

@@ -20,11 +20,11 @@ import org.apache.spark.unsafe.types.UTF8String;
  */
 public enum RowHandle {
   /** The id, the ETag and the properties that hold the key. */
-  VERSION("_rowVersion"),
+  VERSION("_cosmos_version"),
   /** The properties of the columns that {@link ColumnUse} marks as read. */
-  READ("_rowRead"),
+  READ("_cosmos_read"),
   /** The whole document. Unlike {@code _rawBody}, no table has it as a column to assign. */
-  STORED("_rowStored");
+  STORED("_cosmos_stored");
 
   private final String column;
 

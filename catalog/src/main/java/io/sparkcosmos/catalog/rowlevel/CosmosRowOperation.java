@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.rowlevel;
 
 import io.sparkcosmos.catalog.codec.ColumnUse;
+import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowHandle;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.query.CustomQueries;
@@ -9,6 +10,9 @@ import io.sparkcosmos.catalog.statement.MergeInserts;
 import io.sparkcosmos.catalog.statement.RowChanges;
 import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.StatementReads;
+import io.sparkcosmos.core.error.ConnectorException;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -28,9 +32,46 @@ public final class CosmosRowOperation implements SupportsDelta {
 
   public CosmosRowOperation(Command command, TableState table, StructType schema) {
     CustomQueries.refuseWrite(table);
+    refuseHiddenHandles(table, schema);
     this.command = command;
     this.table = table;
     this.schema = schema;
+  }
+
+  private static void refuseHiddenHandles(TableState table, StructType schema) {
+    for (RowHandle handle : RowHandle.values()) {
+      if (Arrays.stream(schema.fieldNames()).anyMatch(handle.column()::equalsIgnoreCase)) {
+        throw new ConnectorException(
+            "Cannot change rows of "
+                + table.container().name()
+                + ": its column "
+                + handle.column()
+                + " has a name that these statements need. Declare it as `"
+                + PropertyNames.twin(handle.column(), 2)
+                + "`, which is the same property.");
+      }
+    }
+  }
+
+  /**
+   * When a MERGE mentions a metadata column, Spark puts all of them twice into each row, but
+   * shuffles it as if they were there once. The surplus is harmless unless it widens the null bits.
+   */
+  private void refuseMisalignedRows(StructType rows) {
+    int declared = 1 + rows.size();
+    int surplus = rows.size() - schema.size();
+    if (command == Command.MERGE
+        && surplus > 0
+        && UnsafeRow.calculateBitSetWidthInBytes(declared)
+            != UnsafeRow.calculateBitSetWidthInBytes(declared + surplus)) {
+      throw new ConnectorException(
+          "Cannot merge into "
+              + table.container().name()
+              + ": with "
+              + schema.size()
+              + " columns, Spark garbles the rows of a MERGE that mentions the target's hidden columns."
+              + " Declare those that it uses, as in ALTER TABLE … ADD COLUMNS (_ts BIGINT).");
+    }
   }
 
   @Override
@@ -68,6 +109,7 @@ public final class CosmosRowOperation implements SupportsDelta {
 
   @Override
   public DeltaWriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    refuseMisalignedRows(info.schema());
     Statement statement =
         new Statement(
             command,
