@@ -50,13 +50,25 @@ class OverwriteFaultsIT extends FaultTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", " WHERE 1 = 1"})
-  void aDeleteOfEverythingNeverSucceedsWithASurvivor(String where) {
+  void aDeleteOfEverythingTakesARivalsNewVersionToo(String where) {
     faults()
         .on(
             When.writes().containing("late").once(),
             Fault.before(() -> put("t", document("late", "p", 9))));
 
-    failure("DELETE FROM t" + where).contains("late");
+    sql("DELETE FROM t" + where);
+    assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aDeleteOfEverythingThroughAViewNeverSucceedsWithASurvivor() {
+    spark.table("t").createOrReplaceTempView("v");
+    faults()
+        .on(
+            When.writes().containing("late").once(),
+            Fault.before(() -> put("t", document("late", "p", 9))));
+
+    failure("DELETE FROM v").contains("late");
     assertThat(stored()).containsExactly(document("late", "p", 9));
   }
 

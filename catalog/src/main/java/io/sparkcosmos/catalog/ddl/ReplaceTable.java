@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.metadata.SavedTable;
+import io.sparkcosmos.catalog.overwrite.Leftovers;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.Schemas;
@@ -121,7 +123,8 @@ public final class ReplaceTable {
     @Override
     public void commitStagedChanges() {
       if (!hasQuery) {
-        truncateTable();
+        Leftovers.truncate(
+            state().target(Map.of()), false, () -> InferredSchemas.forget(state().container()));
       }
       save.run();
     }

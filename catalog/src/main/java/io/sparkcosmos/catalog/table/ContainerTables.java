@@ -23,6 +23,6 @@ public final class ContainerTables {
             container,
             account.layers().withTable(saved.options()),
             saved.columns());
-    return new CosmosTable(state, () -> TableDescription.of(account, container, saved));
+    return new TruncatableContainer(state, () -> TableDescription.of(account, container, saved));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
-import io.sparkcosmos.catalog.overwrite.Leftovers;
 import io.sparkcosmos.catalog.overwrite.OverwriteBuilder;
 import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.query.UserQuery;
@@ -30,7 +29,6 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
-import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -44,11 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A container. */
 public class CosmosTable
-    implements SupportsRead,
-        SupportsWrite,
-        SupportsMetadataColumns,
-        SupportsRowLevelOperations,
-        TruncatableTable {
+    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations {
   public static final String FORMAT = "cosmos.oltp";
 
   private final TableState state;
@@ -56,7 +50,6 @@ public class CosmosTable
   private final boolean changesRows;
   private @Nullable StructType schema;
   private @Nullable Map<String, String> properties;
-  private volatile boolean scanned;
 
   /** {@code describe} may cost requests, so it runs only if Spark asks for the properties. */
   public CosmosTable(TableState state, Supplier<Map<String, String>> describe) {
@@ -159,7 +152,6 @@ public class CosmosTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    scanned = true;
     StatementReads.add(state.container());
     Target target = state.target(options.asCaseSensitiveMap());
     Optional<UserQuery> custom = CustomQueries.ofScan(state, target, options.asCaseSensitiveMap());
@@ -175,17 +167,6 @@ public class CosmosTable
       return new InsertingMerge(state, info, () -> InferredSchemas.forget(state.container()));
     }
     return writeBuilder(info);
-  }
-
-  /**
-   * Spark also calls this for a DELETE without a condition, which alone has planned a scan first,
-   * and which must not succeed while one of its documents survives.
-   */
-  @Override
-  public boolean truncateTable() {
-    Leftovers.truncate(
-        state.target(Map.of()), scanned, () -> InferredSchemas.forget(state.container()));
-    return true;
   }
 
   protected final OverwriteBuilder writeBuilder(LogicalWriteInfo info) {

@@ -1,0 +1,38 @@
+package io.sparkcosmos.catalog.table;
+
+import io.sparkcosmos.catalog.metadata.InferredSchemas;
+import io.sparkcosmos.catalog.overwrite.Leftovers;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.spark.sql.connector.catalog.TruncatableTable;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * A table that TRUNCATE can empty. A DELETE's target is not one, or Spark would turn a DELETE
+ * without a condition into a truncation, which knows neither transactions nor rivals' new versions.
+ */
+final class TruncatableContainer extends CosmosTable implements TruncatableTable {
+  private volatile boolean scanned;
+
+  TruncatableContainer(TableState state, Supplier<Map<String, String>> describe) {
+    super(state, describe);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    scanned = true;
+    return super.newScanBuilder(options);
+  }
+
+  /**
+   * A DELETE through a temporary view still arrives here. It alone has planned a scan first, and it
+   * must not succeed while one of its documents survives.
+   */
+  @Override
+  public boolean truncateTable() {
+    Leftovers.truncate(
+        state().target(Map.of()), scanned, () -> InferredSchemas.forget(state().container()));
+    return true;
+  }
+}
