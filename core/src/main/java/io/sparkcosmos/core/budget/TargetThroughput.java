@@ -25,7 +25,9 @@ public final class TargetThroughput {
             .find(ThroughputOptions.THRESHOLD)
             .map(share -> Math.max(1, share * provisioned.getAsInt()));
     Optional<Double> lower = Stream.concat(fixed.stream(), relative.stream()).min(Double::compare);
-    if (lower.isEmpty() && enabled.isPresent()) {
+    boolean leftToService =
+        options.isSet(ThroughputOptions.PRIORITY) || options.isSet(ThroughputOptions.BUCKET);
+    if (lower.isEmpty() && enabled.isPresent() && !leftToService) {
       throw new ConnectorException(
           "%s is true, but there is no target. Set %s or %s."
               .formatted(

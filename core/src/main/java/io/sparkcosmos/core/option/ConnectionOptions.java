@@ -4,6 +4,7 @@ import io.sparkcosmos.core.error.ConnectorException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Which account to reach, and how. One client serves all who agree on these. */
@@ -22,6 +23,68 @@ public final class ConnectionOptions {
 
   public static final Option<String> KEY =
       Option.of("accountKey", OptionType.SECRET, "The account's primary or secondary key.");
+
+  public static final Option<AuthType> AUTH_TYPE =
+      Option.of(
+          "auth.type",
+          AuthType.TYPE,
+          "MasterKey",
+          "How to [sign in](connecting.md#entra-id). No other way is tried.");
+
+  public static final Option<String> TENANT_ID =
+      Option.of(
+          "account.tenantId",
+          OptionType.of("a tenant's id or domain name", ConnectionOptions::checkTenant),
+          "The Entra tenant of a service principal or workload identity.");
+
+  public static final Option<String> CLIENT_ID =
+      Option.of(
+          "auth.aad.clientId",
+          OptionType.TEXT,
+          "The client id of a service principal, workload identity or user-assigned managed"
+              + " identity.");
+
+  public static final Option<String> CLIENT_SECRET =
+      Option.of("auth.aad.clientSecret", OptionType.SECRET, "A service principal's secret.");
+
+  public static final Option<String> CLIENT_CERTIFICATE =
+      Option.of(
+          "auth.aad.clientCertPemBase64",
+          OptionType.SECRET,
+          "In place of the secret: Base64 of a PEM file with the certificate and its private key.");
+
+  public static final Option<Boolean> SEND_CERTIFICATE_CHAIN =
+      Option.of(
+          "auth.aad.clientCertSendChain",
+          OptionType.BOOLEAN,
+          "false",
+          "Sends the certificate's chain, for sign-in by subject name and issuer.");
+
+  public static final Option<String> IDENTITY_RESOURCE_ID =
+      Option.of(
+          "auth.aad.resourceId",
+          OptionType.TEXT,
+          "Names a user-assigned managed identity by resource id instead of client id.");
+
+  public static final Option<String> AUDIENCE =
+      Option.of(
+          "auth.aad.audience",
+          OptionType.TEXT,
+          "Whom tokens are for, such as https://cosmos.azure.com/. Without it they are for the"
+              + " endpoint alone.");
+
+  public static final Option<Cloud> CLOUD =
+      Option.of(
+          "account.azureEnvironment",
+          OptionType.choice(Cloud.class),
+          "Azure",
+          "The cloud whose Entra ID issues the tokens.");
+
+  public static final Option<String> AUTHORITY =
+      Option.of(
+          "account.azureEnvironment.aad",
+          OptionType.of("a URL", ConnectionOptions::checkAuthority),
+          "The https address of Entra ID in a `Custom` cloud.");
 
   public static final Option<Boolean> GATEWAY_MODE =
       Option.of(
@@ -59,7 +122,43 @@ public final class ConnectionOptions {
           "60",
           "How long a request for documents waits for its reply before it counts as lost.");
 
+  public static final Option<Map<String, String>> ADDITIONAL_HEADERS =
+      Option.of(
+          "additionalHeaders",
+          AdditionalHeaders.TYPE,
+          "Headers to add to requests, such as `{\"x-ms-cosmos-workload-id\": \"15\"}`.");
+
+  /** Who signs in, and where the proof and the tokens go. Trust these as one. */
+  public static final List<Option<?>> SIGN_IN =
+      List.of(
+          KEY,
+          AUTH_TYPE,
+          TENANT_ID,
+          CLIENT_ID,
+          CLIENT_SECRET,
+          CLIENT_CERTIFICATE,
+          SEND_CERTIFICATE_CHAIN,
+          IDENTITY_RESOURCE_ID,
+          AUDIENCE,
+          CLOUD,
+          AUTHORITY);
+
   private ConnectionOptions() {}
+
+  private static String checkTenant(String text) {
+    if (!text.matches("[A-Za-z0-9][A-Za-z0-9.-]*")) {
+      throw new IllegalArgumentException();
+    }
+    return text;
+  }
+
+  private static String checkAuthority(String text) {
+    URI uri = URI.create(text);
+    if (!"https".equalsIgnoreCase(uri.getScheme()) || uri.getHost() == null) {
+      throw new ConnectorException("it must be an https address, such as https://login.example/.");
+    }
+    return text;
+  }
 
   /** Errors never repeat the text, which may be a pasted connection string with its key. */
   private static String checkEndpoint(String text) {

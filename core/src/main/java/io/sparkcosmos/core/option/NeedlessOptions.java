@@ -9,6 +9,10 @@ import java.util.TreeSet;
 public final class NeedlessOptions {
   public static final Set<String> NAMES =
       prefixed(
+          "account.azureEnvironment.management",
+          "account.azureEnvironment.management.scope",
+          "account.resourceGroupName",
+          "account.subscriptionId",
           "clientTelemetry.enabled",
           "clientTelemetry.endpoint",
           "diagnostics",

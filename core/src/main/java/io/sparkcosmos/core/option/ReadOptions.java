@@ -91,6 +91,26 @@ public final class ReadOptions {
           "Replaces the account's [consistency](consistency.md) for reads. Any value but `Default`"
               + " wins over `forceEventualConsistency`.");
 
+  public static final Option<Integer> CACHE_STALENESS_MILLIS =
+      Option.of(
+          "read.maxIntegratedCacheStalenessInMS",
+          OptionType.integer(0, Integer.MAX_VALUE),
+          "The age of the oldest answer that a dedicated gateway may give from its cache.");
+
+  public static final Option<Integer> CONTINUATION_LIMIT_KB =
+      Option.of(
+          "read.responseContinuationTokenLimitInKb",
+          OptionType.POSITIVE,
+          "Limits the size of the position that the service returns with each page.");
+
+  public static final Option<Boolean> ALLOW_DUPLICATE_PROPERTIES =
+      Option.of(
+          "read.allowInvalidJsonWithDuplicateJsonProperties",
+          OptionType.BOOLEAN,
+          "false",
+          "Takes the last value of a property that a document holds twice, instead of failing."
+              + " Such reads go through the gateway.");
+
   private ReadOptions() {}
 
   /** What the two options on consistency come to. */

@@ -20,7 +20,8 @@ public final class ThroughputOptions {
       Option.of(
           "throughputControl.enabled",
           OptionType.BOOLEAN,
-          "A target alone turns the cap on. `false` turns it off, and `true` demands a target.");
+          "A target, priority or bucket works without this. `false` turns all three off, and"
+              + " `true` demands one.");
 
   public static final Option<String> NAME =
       Option.of(
@@ -28,6 +29,24 @@ public final class ThroughputOptions {
           OptionType.TEXT,
           "Statements on a container that give the same name share one budget, across sessions."
               + " Without a name, each session has its own.");
+
+  public static final Option<Priority> PRIORITY =
+      Option.of(
+          "throughputControl.priorityLevel",
+          OptionType.choice(Priority.class),
+          "The service throttles `Low` requests first, if the account has priorities turned on.");
+
+  public static final Option<Integer> BUCKET =
+      Option.of(
+          "throughputControl.throughputBucket",
+          OptionType.integer(1, 255),
+          "The container's throughput bucket, whose limit the service enforces.");
+
+  /** Whose requests the service serves first. */
+  public enum Priority {
+    HIGH,
+    LOW
+  }
 
   private ThroughputOptions() {}
 
