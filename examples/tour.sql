@@ -27,5 +27,14 @@ SELECT * FROM cosmos.shop.orders WHERE tenant = 'acme' ORDER BY id;
 -- INSERT is an upsert: the same id and key replace the document.
 INSERT INTO cosmos.shop.orders VALUES ('o2', 'acme', 7.50, TIMESTAMP'2026-01-02 09:30:00');
 
+-- MERGE looks its rows up by key, and changes only what it assigns: o3 keeps its date.
+MERGE INTO cosmos.shop.orders t
+USING (SELECT * FROM VALUES ('o3', 'globex', 99.00), ('o4', 'globex', 1.50) AS v(id, tenant, total)) s
+ON t.tenant = s.tenant AND t.id = s.id
+WHEN MATCHED THEN UPDATE SET total = s.total
+WHEN NOT MATCHED THEN INSERT (id, tenant, total) VALUES (s.id, s.tenant, s.total);
+
+SELECT * FROM cosmos.shop.orders WHERE tenant = 'globex' ORDER BY id;
+
 SELECT tenant, count(*) AS orders, sum(total) AS revenue
 FROM cosmos.shop.orders GROUP BY tenant ORDER BY tenant;
