@@ -11,13 +11,16 @@ import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.MetadataTables;
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.catalog.write.cluster.LabelFunction;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.udf.CosmosFunctions;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -60,6 +63,10 @@ public final class CosmosCatalog
   /** Resolved for each call, since the session's settings change between statements. */
   private CatalogAccount account() {
     return new CatalogAccount(name, OptionLayers.ofCatalog(options));
+  }
+
+  private Views views() {
+    return new Views(account());
   }
 
   @Override
@@ -112,8 +119,12 @@ public final class CosmosCatalog
   @Override
   public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
     CatalogAccount account = account();
-    return account.directory().listContainers(account.database(namespace)).stream()
-        .map(info -> info.ref().name().container())
+    String database = account.database(namespace);
+    return Stream.concat(
+            account.directory().listContainers(database).stream()
+                .map(info -> info.ref().name().container()),
+            new Views(account).names(database).stream())
+        .distinct()
         .sorted()
         .map(container -> Identifier.of(namespace, container))
         .toArray(Identifier[]::new);
@@ -123,11 +134,15 @@ public final class CosmosCatalog
   public boolean tableExists(Identifier identifier) {
     // Asked before CREATE and DROP, which must not act on what was true minutes ago.
     invalidateTable(identifier);
-    return account().findContainer(identifier).isPresent();
+    return views().has(identifier) || account().findContainer(identifier).isPresent();
   }
 
   @Override
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
+    Optional<Table> view = views().load(identifier);
+    if (view.isPresent()) {
+      return view.get();
+    }
     return identifier.namespace().length == 2
         ? MetadataTables.load(account(), identifier)
         : ContainerTables.load(account(), identifier);
@@ -136,6 +151,7 @@ public final class CosmosCatalog
   @Override
   public Table loadTable(Identifier identifier, Set<TableWritePrivilege> privileges)
       throws NoSuchTableException {
+    views().refuseChange(identifier);
     Table table = loadTable(identifier);
     return table instanceof CosmosTable container && WriteIntent.changesRows(privileges)
         ? container.forRowChanges()
@@ -145,6 +161,7 @@ public final class CosmosCatalog
   @Override
   public void invalidateTable(Identifier identifier) {
     account().forget(identifier);
+    views().refresh(identifier);
   }
 
   @Override
@@ -152,7 +169,9 @@ public final class CosmosCatalog
   public Table createTable(
       Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
-    return stageCreate(identifier, schema, key, properties);
+    return Views.areAskedFor(properties)
+        ? views().create(identifier, schema, key, properties)
+        : stageCreate(identifier, schema, key, properties);
   }
 
   @Override
@@ -168,6 +187,7 @@ public final class CosmosCatalog
   public StagedTable stageReplace(
       Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
       throws NoSuchTableException {
+    views().refuseChange(identifier);
     return ReplaceTable.run(account(), identifier, schema, key, properties);
   }
 
@@ -190,13 +210,14 @@ public final class CosmosCatalog
   @Override
   public Table alterTable(Identifier identifier, TableChange... changes)
       throws NoSuchTableException {
+    views().refuseChange(identifier);
     AlterTable.run(account(), identifier, List.of(changes));
     return loadTable(identifier);
   }
 
   @Override
   public boolean dropTable(Identifier identifier) {
-    return DropTable.run(account(), identifier);
+    return views().drop(identifier) || DropTable.run(account(), identifier);
   }
 
   @Override

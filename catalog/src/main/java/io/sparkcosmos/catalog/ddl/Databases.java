@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.ddl;
 
 import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
+import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.ServiceException;
@@ -86,10 +87,12 @@ public final class Databases {
     String database = account.database(namespace);
     DropTable.requireExactName(namespace[0], database);
     List<ContainerInfo> containers = account.client().listContainers(database);
-    if (!cascade && !containers.isEmpty()) {
+    Views views = new Views(account);
+    if (!cascade && !(containers.isEmpty() && views.names(database).isEmpty())) {
       throw new NonEmptyNamespaceException(namespace);
     }
     account.client().dropDatabase(database);
+    views.dropAll(database);
     containers.forEach(info -> DropTable.cleanUp(account, info.ref()));
   }
 

@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.ddl;
 
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.Throughput;
 import io.sparkcosmos.core.error.ConnectorException;
@@ -32,6 +33,11 @@ record GivenProperties(Map<Property, String> values, Options options) {
           String value = quoted.replaceFirst("(?s)^'(.*)'$", "$1");
           if (Options.isOptionName(name)) {
             options.put(name, value);
+          } else if (name.equalsIgnoreCase(Views.PROPERTY)) {
+            if (OptionType.BOOLEAN.parse(name, value)) {
+              throw new ConnectorException(
+                  "Only a plain CREATE TABLE makes a saved view. Leave out REPLACE and AS SELECT, and drop an old view first.");
+            }
           } else if (name.equals(TableCatalog.PROP_LOCATION)
               || name.equals(TableCatalog.PROP_EXTERNAL)) {
             throw new ConnectorException(

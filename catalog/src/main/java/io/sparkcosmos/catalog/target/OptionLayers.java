@@ -31,7 +31,10 @@ public record OptionLayers(Options account, Options defaults) {
       Stream.concat(
               CONNECTION.stream(),
               Stream.<Option<?>>of(
-                  CatalogOptions.DATABASE, CatalogOptions.CONTAINER, CatalogOptions.METADATA_PATH))
+                  CatalogOptions.DATABASE,
+                  CatalogOptions.CONTAINER,
+                  CatalogOptions.METADATA_PATH,
+                  CatalogOptions.VIEWS_PATH))
           .toList();
 
   public static OptionLayers ofCatalog(Options catalog) {

@@ -15,6 +15,12 @@ public final class CatalogOptions {
           "The folder, on any Hadoop file system, that keeps declared columns. Without it,"
               + " `_spark_cosmos` in Spark's warehouse directory.");
 
+  public static final Option<String> VIEWS_PATH =
+      Option.of(
+          "views.repositoryPath",
+          OptionType.TEXT,
+          "The folder, on any Hadoop file system, that keeps [saved views](catalog.md#saved-views).");
+
   public static final Option<Integer> CACHE_SECONDS =
       Option.of(
           "catalog.cacheSeconds",

@@ -58,7 +58,7 @@ public final class OptionCatalog {
     if (option != null) {
       return Optional.of(option);
     }
-    if (!NeedlessOptions.NAMES.contains(name)) {
+    if (!NeedlessOptions.NAMES.contains(name) && !RefusedOptions.REASONS.containsKey(name)) {
       throw new ConnectorException(
           "Unknown option "
               + name

@@ -25,6 +25,7 @@ public final class Options implements Serializable {
     entries.forEach(
         (name, text) -> {
           if (isOptionName(name)) {
+            RefusedOptions.check(name.strip(), text);
             OptionCatalog.lookUp(name.strip()).ifPresent(option -> add(texts, option, text));
           }
         });

@@ -29,6 +29,19 @@ public final class ReadOptions {
     NEVER
   }
 
+  /** Which documents a NULL key stands for: those with JSON null, or without the property. */
+  public enum NullKeys {
+    NULL,
+    NONE
+  }
+
+  public static final Option<NullKeys> NULL_KEYS =
+      Option.of(
+          "read.readManyByPk.nullHandling",
+          OptionType.choice(NullKeys.class),
+          "Null",
+          "Whether a NULL given to `readManyByPartitionKeys` means JSON `Null` or, with `None`, an absent property.");
+
   public static final Option<LookupJoin> LOOKUP_JOIN =
       Option.of(
           "read.lookupJoin",

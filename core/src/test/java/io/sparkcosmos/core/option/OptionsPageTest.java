@@ -59,6 +59,12 @@ class OptionsPageTest {
             NeedlessOptions.NAMES.stream()
                 .map(OptionsPageTest::code)
                 .collect(joining(", ", "", "\n")))
+        .append(
+            "\n## Refused\n\nAn empty value or `false` turns these off, and is accepted.\n\n| Option | Reason |\n|---|---|\n")
+        .append(
+            RefusedOptions.REASONS.entrySet().stream()
+                .map(refused -> "| " + code(refused.getKey()) + " | " + refused.getValue() + " |\n")
+                .collect(joining()))
         .toString();
   }
 
