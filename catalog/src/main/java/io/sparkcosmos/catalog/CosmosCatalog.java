@@ -11,6 +11,7 @@ import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.MetadataTables;
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.catalog.write.cluster.LabelFunction;
 import io.sparkcosmos.core.error.ConnectorException;
@@ -100,18 +101,21 @@ public final class CosmosCatalog
   @Override
   public void createNamespace(String[] namespace, Map<String, String> properties)
       throws NamespaceAlreadyExistsException {
+    ServerLimits.refuseWrite("create a database");
     new Databases(account()).create(namespace, properties);
   }
 
   @Override
   public void alterNamespace(String[] namespace, NamespaceChange... changes)
       throws NoSuchNamespaceException {
+    ServerLimits.refuseWrite("alter a database");
     new Databases(account()).alter(namespace, List.of(changes));
   }
 
   @Override
   public boolean dropNamespace(String[] namespace, boolean cascade)
       throws NoSuchNamespaceException, NonEmptyNamespaceException {
+    ServerLimits.refuseWrite("drop a database");
     new Databases(account()).drop(namespace, cascade);
     return true;
   }
@@ -169,6 +173,7 @@ public final class CosmosCatalog
   public Table createTable(
       Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
+    ServerLimits.refuseWrite("create " + identifier);
     return Views.areAskedFor(properties)
         ? views().create(identifier, schema, key, properties)
         : stageCreate(identifier, schema, key, properties);
@@ -179,6 +184,7 @@ public final class CosmosCatalog
   public StagedTable stageCreate(
       Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
+    ServerLimits.refuseWrite("create " + identifier);
     return CreateTable.run(account(), identifier, schema, key, properties);
   }
 
@@ -187,6 +193,7 @@ public final class CosmosCatalog
   public StagedTable stageReplace(
       Identifier identifier, StructType schema, Transform[] key, Map<String, String> properties)
       throws NoSuchTableException {
+    ServerLimits.refuseWrite("replace " + identifier);
     views().refuseChange(identifier);
     return ReplaceTable.run(account(), identifier, schema, key, properties);
   }
@@ -210,6 +217,7 @@ public final class CosmosCatalog
   @Override
   public Table alterTable(Identifier identifier, TableChange... changes)
       throws NoSuchTableException {
+    ServerLimits.refuseWrite("alter " + identifier);
     views().refuseChange(identifier);
     AlterTable.run(account(), identifier, List.of(changes));
     return loadTable(identifier);
@@ -217,6 +225,7 @@ public final class CosmosCatalog
 
   @Override
   public boolean dropTable(Identifier identifier) {
+    ServerLimits.refuseWrite("drop " + identifier);
     return views().drop(identifier) || DropTable.run(account(), identifier);
   }
 

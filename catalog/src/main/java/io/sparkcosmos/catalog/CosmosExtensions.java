@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog;
 
 import io.sparkcosmos.catalog.ddl.RetypeColumnRule;
 import io.sparkcosmos.catalog.lookup.LookupJoins;
+import io.sparkcosmos.catalog.target.Redaction;
 import io.sparkcosmos.udf.CosmosFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
@@ -11,6 +12,7 @@ import scala.runtime.BoxedUnit;
 public final class CosmosExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Redaction.inject(extensions);
     CosmosFunctions.inject(extensions);
     extensions.injectPostHocResolutionRule(session -> new RetypeColumnRule());
     extensions.injectPlannerStrategy(session -> new LookupJoins());

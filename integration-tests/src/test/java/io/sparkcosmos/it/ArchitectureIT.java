@@ -59,6 +59,12 @@ class ArchitectureIT {
   }
 
   @Test
+  void everyClientPassesTheReadOnlySwitch() {
+    assertThat(users("catalog", name -> name.endsWith(".AzureClients")))
+        .containsExactly("io.sparkcosmos.catalog.target.Accounts");
+  }
+
+  @Test
   void oneClassOfTheAdapterUsesTheSdksInternals() {
     assertThat(users("core", name -> name.startsWith("com.azure.cosmos.implementation.")))
         .hasSize(1);

@@ -27,6 +27,13 @@ record Account(URI endpoint, String key) {
     return Optional.of(new Account(parse(endpoint), key));
   }
 
+  /** The option that gives Spark the key: by reference, unless it is the emulator's. */
+  Map.Entry<String, String> keyOption() {
+    return key.equals(System.getenv().getOrDefault(KEY, "").strip())
+        ? Map.entry("accountKey.env", KEY)
+        : Map.entry("accountKey.secret", key);
+  }
+
   /** A file name that no other account has. */
   String folderName() {
     int port = endpoint.getPort();

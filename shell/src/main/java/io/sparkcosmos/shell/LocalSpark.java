@@ -27,11 +27,9 @@ final class LocalSpark {
         .config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors())
         // Heartbeats carry the metrics of running tasks.
         .config("spark.executor.heartbeatInterval", Progress.INTERVAL_MILLIS + "ms")
-        // Spark's default pattern would let SET print the account key.
-        .config("spark.redaction.regex", "(?i)secret|password|token|(access|account)[.]?key")
         .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")
         .config("spark.sql.catalog.cosmos", "io.sparkcosmos.catalog.CosmosCatalog")
         .config(CATALOG_OPTION + "accountEndpoint", account.endpoint().toString())
-        .config(CATALOG_OPTION + "accountKey", account.key());
+        .config(CATALOG_OPTION + account.keyOption().getKey(), account.keyOption().getValue());
   }
 }

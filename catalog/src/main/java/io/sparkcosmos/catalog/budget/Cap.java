@@ -3,7 +3,7 @@ package io.sparkcosmos.catalog.budget;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.sparkcosmos.catalog.driver.Facts;
-import io.sparkcosmos.core.azure.AzureClients;
+import io.sparkcosmos.catalog.target.Accounts;
 import io.sparkcosmos.core.budget.Gate;
 import io.sparkcosmos.core.budget.TargetThroughput;
 import io.sparkcosmos.core.budget.Ticker;
@@ -38,12 +38,17 @@ public record Cap(String endpoint, String bucket, double unitsPerSecond) impleme
         .map(rate -> new Cap(DriverBudget.SERVICE.start(), bucket(container, options), rate));
   }
 
+  /** One bucket for every session, account and container. To be called on the driver. */
+  public static Cap ofServer(int unitsPerSecond) {
+    return new Cap(DriverBudget.SERVICE.start(), "server", unitsPerSecond);
+  }
+
   private static int provisioned(ContainerRef container, Options options) {
     return Facts.get(
         Facts.Kind.THROUGHPUT,
         container,
         options,
-        () -> TargetThroughput.provisioned(AzureClients.of(options), container.name()));
+        () -> TargetThroughput.provisioned(Accounts.of(options), container.name()));
   }
 
   /** A bucket for each statement would let a loop of small statements run uncapped. */

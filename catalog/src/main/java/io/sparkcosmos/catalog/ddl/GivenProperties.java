@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.ddl;
 
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.client.Throughput;
@@ -51,6 +52,7 @@ record GivenProperties(Map<Property, String> values, Options options) {
           }
         });
     Options parsed = Options.parse(options);
+    ServerLimits.refuseAsProperties(parsed);
     for (Option<?> option : OptionLayers.LOCATION) {
       if (parsed.isSet(option)) {
         throw new ConnectorException(

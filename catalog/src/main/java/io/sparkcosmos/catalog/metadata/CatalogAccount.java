@@ -2,8 +2,8 @@ package io.sparkcosmos.catalog.metadata;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sparkcosmos.catalog.target.Accounts;
 import io.sparkcosmos.catalog.target.OptionLayers;
-import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.ContainerName;
@@ -18,7 +18,7 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 /** A catalog's account, as one statement sees it. */
 public record CatalogAccount(String catalog, OptionLayers layers) {
   public AccountClient client() {
-    return AzureClients.of(layers.resolve());
+    return Accounts.of(layers.resolve());
   }
 
   public ContainerDirectory directory() {

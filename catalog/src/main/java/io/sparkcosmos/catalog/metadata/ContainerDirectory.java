@@ -5,7 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
-import io.sparkcosmos.core.azure.AzureClients;
+import io.sparkcosmos.catalog.target.Accounts;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerGoneException;
 import io.sparkcosmos.core.client.ContainerInfo;
@@ -37,7 +37,7 @@ public final class ContainerDirectory {
   private final Duration lifetime;
 
   public ContainerDirectory(Options options) {
-    client = AzureClients.of(options);
+    client = Accounts.of(options);
     connection = options.only(OptionCatalog.declaredIn(ConnectionOptions.class));
     lifetime = Duration.ofSeconds(options.get(CatalogOptions.CACHE_SECONDS));
   }

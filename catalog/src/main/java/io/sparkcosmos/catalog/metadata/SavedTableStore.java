@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.metadata;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
@@ -80,6 +81,7 @@ public final class SavedTableStore {
   }
 
   public void save(ContainerRef container, SavedTable table) {
+    ServerLimits.refuseWrite("declare the columns of " + container.name());
     Path file = file(container);
     try {
       if (table.equals(SavedTable.NOTHING)) {

@@ -2,8 +2,8 @@ package io.sparkcosmos.catalog.read;
 
 import io.sparkcosmos.catalog.driver.Facts;
 import io.sparkcosmos.catalog.driver.History;
+import io.sparkcosmos.catalog.target.Accounts;
 import io.sparkcosmos.catalog.target.Target;
-import io.sparkcosmos.core.azure.AzureClients;
 import java.util.Optional;
 
 /** How much a container holds. An estimate, since the service's figures lag behind writes. */
@@ -32,7 +32,7 @@ public record ContainerSize(long documents, long bytes) {
   }
 
   private static Optional<ContainerSize> read(Target target) {
-    return AzureClients.of(target.options())
+    return Accounts.of(target.options())
         .readUsage(target.container().name())
         .filter(usage -> usage.documents() > 0)
         .map(usage -> new ContainerSize(usage.documents(), (usage.kilobytes() + 1) * 1024));

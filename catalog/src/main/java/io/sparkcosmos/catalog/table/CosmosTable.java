@@ -11,6 +11,7 @@ import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
 import io.sparkcosmos.catalog.statement.MergeInserts;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.InsertingMerge;
@@ -95,7 +96,7 @@ public class CosmosTable
   public synchronized StructType schema() {
     if (schema == null) {
       schema =
-          state.columns().isEmpty() ? InferredSchemas.of(state.target(Map.of())) : state.columns();
+          state.columns().isEmpty() ? InferredSchemas.of(state.inferenceTarget()) : state.columns();
     }
     return schema;
   }
@@ -162,6 +163,7 @@ public class CosmosTable
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    ServerLimits.refuseWrite("write to " + name());
     if (changesRows || MergeInserts.areAppended()) {
       CustomQueries.refuseWrite(state);
       return new InsertingMerge(state, info, () -> InferredSchemas.forget(state.container()));
@@ -180,6 +182,7 @@ public class CosmosTable
 
   @Override
   public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    ServerLimits.refuseWrite("change rows of " + name());
     return () -> new CosmosRowOperation(info.command(), state, schema());
   }
 

@@ -16,6 +16,19 @@ import org.jspecify.annotations.Nullable;
 public record TableState(
     @Nullable String name, ContainerRef container, OptionLayers layers, StructType columns) {
   public Target target(Map<String, String> statementOptions) {
-    return Target.inSession(name, container, layers.resolve(statementOptions));
+    Target target = Target.inSession(name, container, layers.resolve(statementOptions));
+    if (target.allowance() != null) {
+      target.allowance().continues(this);
+    }
+    return target;
+  }
+
+  /** What it spends counts towards the statement that uses the table next. */
+  Target inferenceTarget() {
+    Target target = target(Map.of());
+    if (target.allowance() != null) {
+      target.allowance().paysToInfer(this);
+    }
+    return target;
   }
 }

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.table;
 
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.overwrite.Leftovers;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.connector.catalog.TruncatableTable;
@@ -31,6 +32,7 @@ final class TruncatableContainer extends CosmosTable implements TruncatableTable
    */
   @Override
   public boolean truncateTable() {
+    ServerLimits.refuseWrite("empty " + name());
     Leftovers.truncate(
         state().target(Map.of()), scanned, () -> InferredSchemas.forget(state().container()));
     return true;

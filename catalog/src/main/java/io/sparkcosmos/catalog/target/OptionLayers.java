@@ -6,6 +6,8 @@ import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.OptionCatalog;
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.SecretForms;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,10 +23,12 @@ import scala.collection.JavaConverters;
  * @param defaults the catalog's and the table's options
  */
 public record OptionLayers(Options account, Options defaults) {
-  private static final List<Option<?>> CONNECTION =
-      OptionCatalog.declaredIn(ConnectionOptions.class);
   private static final List<Option<?>> SECRETS =
-      CONNECTION.stream().filter(option -> option.type().secret()).toList();
+      SecretForms.ALL.stream().flatMap(secret -> secret.all().stream()).toList();
+  private static final List<Option<?>> CONNECTION =
+      Stream.concat(OptionCatalog.declaredIn(ConnectionOptions.class).stream(), SECRETS.stream())
+          .distinct()
+          .toList();
 
   /** The options that locate a table, which a table therefore cannot hold. */
   public static final List<Option<?>> LOCATION =
@@ -38,13 +42,13 @@ public record OptionLayers(Options account, Options defaults) {
           .toList();
 
   public static OptionLayers ofCatalog(Options catalog) {
-    return new OptionLayers(locate(catalog), catalog);
+    return new OptionLayers(locate(catalog, session()), catalog);
   }
 
   public static OptionLayers ofFormat(Map<String, String> statement) {
     // Spark repeats a format's options for each scan and write, but not through a view.
     Options options = Options.parse(statement);
-    return new OptionLayers(locate(options), options);
+    return new OptionLayers(locate(options, session()), options);
   }
 
   public OptionLayers withTable(Options table) {
@@ -66,16 +70,16 @@ public record OptionLayers(Options account, Options defaults) {
                 + " use format(\"cosmos.oltp\").");
       }
     }
-    return defaults
-        .overriddenBy(session())
-        .without(LOCATION)
-        .overriddenBy(account)
-        .overriddenBy(given);
+    Options session = session();
+    Stream.of(defaults, session, given).forEach(ServerLimits::refuseChanges);
+    Options options =
+        layer(defaults.overriddenBy(session).without(LOCATION).overriddenBy(account), given);
+    ServerCredentials.check(options);
+    return SecretReferences.resolve(options);
   }
 
   /** The session fills gaps, but its credential never goes to an endpoint other than its own. */
-  private static Options locate(Options own) {
-    Options session = session();
+  static Options locate(Options own, Options session) {
     boolean elsewhere =
         own.isSet(ConnectionOptions.ENDPOINT)
             && session.isSet(ConnectionOptions.ENDPOINT)
@@ -85,13 +89,31 @@ public record OptionLayers(Options account, Options defaults) {
     if (ownCredentialOnly) {
       session = session.without(List.of(ConnectionOptions.ENDPOINT));
     }
-    return (elsewhere ? session.without(SECRETS) : session).overriddenBy(own).only(LOCATION);
+    return layer(
+            elsewhere ? session.without(SECRETS).without(ConnectionOptions.SIGN_IN) : session, own)
+        .only(LOCATION);
+  }
+
+  /** A secret in any form replaces the weaker layer's, whichever form that has. */
+  private static Options layer(Options weaker, Options stronger) {
+    for (SecretForms secret : SecretForms.ALL) {
+      if (secret.all().stream().anyMatch(stronger::isSet)) {
+        weaker = weaker.without(secret.all());
+      }
+    }
+    return weaker.overriddenBy(stronger);
+  }
+
+  private static Options session() {
+    // Not SQLConf.get(), which inside a view holds the settings of the day it was created.
+    return Options.parse(entries(SparkSession.active().sessionState().conf()));
   }
 
   @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
-  private static Options session() {
-    // Not SQLConf.get(), which inside a view holds the settings of the day it was created.
-    SQLConf settings = SparkSession.active().sessionState().conf();
-    return Options.parse(JavaConverters.mapAsJavaMap(settings.getAllConfs()));
+  static Map<String, String> entries(SQLConf settings) {
+    Map<String, String> entries =
+        new HashMap<>(JavaConverters.mapAsJavaMap(settings.getAllConfs()));
+    entries.values().removeIf(Redaction.PLACEHOLDER::equals);
+    return entries;
   }
 }

@@ -1,16 +1,19 @@
 package io.sparkcosmos.catalog.target;
 
+import io.sparkcosmos.catalog.budget.Allowance;
 import io.sparkcosmos.catalog.budget.Cap;
 import io.sparkcosmos.catalog.driver.HistoryLink;
-import io.sparkcosmos.core.azure.AzureClients;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ReadOptions;
 import io.sparkcosmos.core.option.ReadOptions.Consistency;
+import io.sparkcosmos.core.option.ServerOptions;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the quoted SQL name, or null when there is no catalog to name it in
  * @param zone the Spark session's time zone
- * @param cap the limit on RU/s, or null for none
+ * @param caps the limits on RU/s: the server's, then the statement's
+ * @param allowance the limit on the statement's RU, or null for none
  * @param history null outside Spark
  */
 public record Target(
@@ -28,27 +32,33 @@ public record Target(
     ContainerRef container,
     Options options,
     ZoneId zone,
-    @Nullable Cap cap,
+    List<Cap> caps,
+    @Nullable Allowance allowance,
     @Nullable HistoryLink history)
     implements Serializable {
   /** A target without a cap or a driver. */
   public Target(@Nullable String table, ContainerRef container, Options options, ZoneId zone) {
-    this(table, container, options, zone, null, null);
+    this(table, container, options, zone, List.of(), null, null);
   }
 
   /** A target with the time zone and the budget of the current Spark session. */
   public static Target inSession(@Nullable String table, ContainerRef container, Options options) {
+    Options server = ServerLimits.current();
     return new Target(
         table,
         container,
         options,
         DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()),
-        Cap.of(container, options).orElse(null),
+        Stream.concat(
+                server.find(ServerOptions.MAX_THROUGHPUT).map(Cap::ofServer).stream(),
+                Cap.of(container, options).stream())
+            .toList(),
+        server.find(ServerOptions.MAX_UNITS_PER_STATEMENT).map(Allowance::of).orElse(null),
         HistoryLink.open());
   }
 
   public Target with(Options others) {
-    return new Target(table, container, others, zone, cap, history);
+    return new Target(table, container, others, zone, caps, allowance, history);
   }
 
   /** Its reads see the writes that have ended by now. It asks the driver, so get one per task. */
@@ -62,12 +72,16 @@ public record Target(
   }
 
   private ContainerClient client(Consistency consistency) {
-    AccountClient account = AzureClients.of(options);
+    AccountClient account = Accounts.of(options);
     ContainerClient client =
         history == null
             ? account.container(container)
             : history.client(account, container, consistency);
-    return cap == null ? client : cap.around(client);
+    for (Cap cap : caps) {
+      client = cap.around(client);
+    }
+    // Outermost, so that it never stops a batch of which a gate has sent a part.
+    return allowance == null ? client : allowance.around(client);
   }
 
   /** How errors and plans name the container. */

@@ -1,12 +1,18 @@
 package io.sparkcosmos.core.option;
 
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One option: its name, how its text is read, its default and its line in the manual. */
 public final class Option<T> {
   public static final String PREFIX = "spark.cosmos.";
+
+  /** Spark hides a setting whose name holds this, even before any extension loads. */
+  private static final String HIDDEN_SUFFIX = ".secret";
 
   private final String name;
   private final OptionType<T> type;
@@ -38,6 +44,21 @@ public final class Option<T> {
     return new Option<>(PREFIX + name, type, defaultText, description, List.of());
   }
 
+  /** Not in the catalog, whose initialization needs classes that call this in theirs. */
+  static List<Option<?>> declaredIn(Class<?> holder) {
+    List<Option<?>> options = new ArrayList<>();
+    for (Field field : holder.getFields()) {
+      try {
+        if (field.get(null) instanceof Option<?> option) {
+          options.add(option);
+        }
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(field.toString(), e);
+      }
+    }
+    return List.copyOf(options);
+  }
+
   public Option<T> alias(String otherName) {
     return new Option<>(name, type, defaultText, description, List.of(PREFIX + otherName));
   }
@@ -47,7 +68,9 @@ public final class Option<T> {
   }
 
   public List<String> aliases() {
-    return aliases;
+    return type.secret()
+        ? Stream.concat(aliases.stream(), Stream.of(name + HIDDEN_SUFFIX)).toList()
+        : aliases;
   }
 
   public OptionType<T> type() {

@@ -1,8 +1,6 @@
 package io.sparkcosmos.core.option;
 
 import io.sparkcosmos.core.error.ConnectorException;
-import java.lang.reflect.Field;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +21,10 @@ public final class OptionCatalog {
   public static final List<Topic> TOPICS =
       List.of(
           new Topic("Connection", declaredIn(ConnectionOptions.class)),
+          new Topic(
+              "References to secrets",
+              SecretForms.ALL.stream().flatMap(secret -> secret.references().stream()).toList()),
+          new Topic("Server", declaredIn(ServerOptions.class)),
           new Topic("Catalog", declaredIn(CatalogOptions.class)),
           new Topic("Reading", declaredIn(ReadOptions.class)),
           new Topic("Schema inference and custom queries", declaredIn(InferenceOptions.class)),
@@ -39,17 +41,7 @@ public final class OptionCatalog {
 
   /** The options that a class declares as constants, in their order. */
   public static List<Option<?>> declaredIn(Class<?> holder) {
-    List<Option<?>> options = new ArrayList<>();
-    for (Field field : holder.getFields()) {
-      try {
-        if (field.get(null) instanceof Option<?> option) {
-          options.add(option);
-        }
-      } catch (IllegalAccessException e) {
-        throw new LinkageError(field.toString(), e);
-      }
-    }
-    return List.copyOf(options);
+    return Option.declaredIn(holder);
   }
 
   /** The option of that name; empty for one that is needless here, an error for an unknown one. */

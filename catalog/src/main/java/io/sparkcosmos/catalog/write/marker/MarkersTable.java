@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.write.marker;
 
 import io.sparkcosmos.catalog.driver.History;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.writer.MarkerScope;
@@ -66,6 +67,7 @@ public final class MarkersTable implements SupportsRead, SupportsDelete {
 
   @Override
   public void deleteWhere(Filter[] filters) {
+    ServerLimits.refuseWrite("delete from " + name());
     SweepReport report = sweep(target, scope(filters));
     if (report.failure() != null) {
       throw new ConnectorException(

@@ -1,0 +1,88 @@
+package io.sparkcosmos.core.budget;
+
+import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Futures;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.core.client.OperationResult;
+import io.sparkcosmos.core.client.Page;
+import io.sparkcosmos.core.client.PageRequest;
+import io.sparkcosmos.core.client.PhysicalRange;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** A meter stops a request only before it is sent, so that no outcome of a write is lost. */
+record MeteredClient(ContainerClient client, Meter meter) implements ContainerClient {
+  @Override
+  public ContainerRef container() {
+    return client.container();
+  }
+
+  @Override
+  public CompletableFuture<RangeMap> ranges() {
+    return client.ranges();
+  }
+
+  @Override
+  public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
+    return client.refreshRanges(stale);
+  }
+
+  @Override
+  public CompletableFuture<Page> query(PageRequest request) {
+    return metered(() -> client.query(request), Page::requestCharge);
+  }
+
+  @Override
+  public CompletableFuture<OperationResult> read(String id, PartitionKey key) {
+    return metered(() -> client.read(id, key), OperationResult::requestCharge);
+  }
+
+  @Override
+  public CompletableFuture<BatchResult> transact(PartitionKey key, List<Operation> operations) {
+    return metered(() -> client.transact(key, operations), BatchResult::requestCharge);
+  }
+
+  @Override
+  public CompletableFuture<BatchResult> bulk(PhysicalRange partition, List<Operation> operations) {
+    return metered(() -> client.bulk(partition, operations), BatchResult::requestCharge);
+  }
+
+  private <T> CompletableFuture<T> metered(
+      Supplier<CompletableFuture<T>> send, ToDoubleFunction<T> charge) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    var unused =
+        meter
+            .admit()
+            .thenCompose(admitted -> result.isDone() ? result : abandonedWith(result, send.get()))
+            .whenComplete(
+                (reply, failure) -> {
+                  if (failure == null) {
+                    chargeThen(charge.applyAsDouble(reply), () -> result.complete(reply));
+                  } else {
+                    Throwable cause = Futures.unwrap(failure);
+                    chargeThen(
+                        cause instanceof ServiceException refusal ? refusal.requestCharge() : 0,
+                        () -> result.completeExceptionally(cause));
+                  }
+                });
+    return result;
+  }
+
+  private static <T> CompletableFuture<T> abandonedWith(
+      CompletableFuture<T> result, CompletableFuture<T> request) {
+    var unused = result.whenComplete((value, failure) -> request.cancel(true));
+    return request;
+  }
+
+  /** The reply is delivered even if the meter is out of reach, which stops the next request. */
+  private void chargeThen(double units, Runnable deliver) {
+    var unused = meter.charge(units).whenComplete((total, failure) -> deliver.run());
+  }
+}

@@ -1,0 +1,161 @@
+package io.sparkcosmos.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sparkcosmos.emulator.CosmosEmulator;
+import io.sparkcosmos.emulator.EmulatorSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.alias.CredentialProvider;
+import org.apache.hadoop.security.alias.CredentialProviderFactory;
+import org.apache.spark.sql.SparkSession;
+
+/** Gives Spark secrets in every way, and prints all that Spark then shows. */
+public final class SecretsTour {
+  static final String VARIABLE = "TOUR_KEY";
+  static final String OTHER_SECRET = "bm90LWZvci1zaG93aW5n";
+
+  private static final String KEY = "spark.cosmos.accountKey";
+  private static final String ENDPOINT = "spark.cosmos.accountEndpoint";
+  private static final String CATALOG = "spark.sql.catalog.";
+
+  private SecretsTour() {}
+
+  public static void main(String[] arguments) throws Exception {
+    System.setProperty("COSMOS.DISABLE_IMDS_ACCESS", "true");
+    String endpoint = arguments[0];
+    Path folder = Path.of(arguments[1]);
+    String key = System.getenv(VARIABLE);
+    Path events = Files.createDirectory(folder.resolve("events"));
+    SparkSession.Builder builder =
+        SparkSession.builder()
+            .master("local[1]")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.driver.bindAddress", "127.0.0.1")
+            .config("spark.ui.port", 0)
+            .config("spark.eventLog.enabled", true)
+            .config("spark.eventLog.compress", false)
+            .config("spark.eventLog.rolling.enabled", false)
+            .config("spark.eventLog.dir", events.toString())
+            .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toString())
+            .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")
+            .config(
+                "spark.hadoop." + CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH,
+                keystore(folder, key))
+            .config(ENDPOINT, endpoint)
+            .config(KEY + ".env", VARIABLE)
+            .config(CATALOG + "alias." + KEY + ".alias", "cosmos.key")
+            .config(CATALOG + "secret." + KEY + ".secret", key);
+    List<String> catalogs = List.of("env", "alias", "secret", "own");
+    for (String name : catalogs) {
+      builder.config(CATALOG + name, "io.sparkcosmos.catalog.CosmosCatalog");
+      builder.config(CATALOG + name + "." + ENDPOINT, endpoint);
+    }
+    try (SparkSession spark = builder.getOrCreate()) {
+      spark.conf().set(CATALOG + "own." + KEY, key);
+      for (String name : catalogs) {
+        show(spark, "by " + name, "SELECT id FROM " + name + ".d.t");
+      }
+      showStatements(spark, key);
+      showMoved(spark.newSession());
+      spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
+      showUi(spark);
+    }
+    try (Stream<Path> logs = Files.list(events)) {
+      for (Path log : logs.filter(path -> !path.toString().endsWith(".crc")).toList()) {
+        System.out.println(Files.readString(log));
+      }
+    }
+  }
+
+  private static String keystore(Path folder, String key) throws IOException {
+    String path = "localjceks://file" + folder.resolve("keys.jceks");
+    Configuration hadoop = new Configuration();
+    hadoop.set(CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH, path);
+    CredentialProvider provider = CredentialProviderFactory.getProviders(hadoop).get(0);
+    provider.createCredentialEntry("cosmos.key", key.toCharArray());
+    provider.flush();
+    return path;
+  }
+
+  private static void showStatements(SparkSession spark, String key) {
+    for (String name : List.of("clientSecret", "clientCertPemBase64")) {
+      // SET answers with the value that it was given, to the one who typed it.
+      spark.sql("SET " + CATALOG + "unused.spark.cosmos.auth.aad." + name + " = " + OTHER_SECRET);
+    }
+    String source =
+        " USING cosmos.oltp OPTIONS ("
+            + KEY
+            + " '"
+            + key
+            + "', spark.cosmos.database 'd', spark.cosmos.container 't')";
+    List<String> statements =
+        new ArrayList<>(
+            List.of(
+                "SET",
+                "SET " + CATALOG + "own." + KEY,
+                "SELECT '${" + CATALOG + "own." + KEY + "}'",
+                "CREATE TEMPORARY VIEW v" + source,
+                "CREATE TABLE stored" + source,
+                "EXPLAIN EXTENDED CREATE TEMPORARY VIEW w" + source,
+                "EXPLAIN EXTENDED CREATE TABLE w" + source,
+                "CREATE TABLE env.d.refused" + source,
+                "SELECT * FROM v",
+                "SELECT missing FROM v",
+                "INSERT INTO v SELECT 'b' id, 'k' accountKey",
+                "DESCRIBE EXTENDED stored",
+                "SHOW CREATE TABLE stored",
+                "SHOW TABLE EXTENDED LIKE 'stored'",
+                "DESCRIBE EXTENDED own.d.t",
+                "SHOW CREATE TABLE own.d.t"));
+    for (String mode : List.of("", "EXTENDED", "CODEGEN", "COST", "FORMATTED")) {
+      statements.add("EXPLAIN " + mode + " SELECT * FROM v UNION ALL SELECT * FROM own.d.t");
+    }
+    statements.forEach(statement -> show(spark, "result", statement));
+  }
+
+  private static void showMoved(SparkSession spark) {
+    try (CosmosEmulator other = CosmosEmulator.start(EmulatorSettings.defaults())) {
+      spark.conf().set(CATALOG + "alias." + ENDPOINT, other.endpoint().toString());
+      show(spark, "moved catalog", "SHOW DATABASES IN alias");
+      spark.conf().set(ENDPOINT, other.endpoint().toString());
+      show(
+          spark,
+          "moved format",
+          "CREATE TEMPORARY VIEW m USING cosmos.oltp"
+              + " OPTIONS (spark.cosmos.database 'd', spark.cosmos.container 't')");
+    }
+  }
+
+  private static void show(SparkSession spark, String label, String statement) {
+    try {
+      System.out.println(label + ": " + spark.sql(statement).collectAsList());
+    } catch (Exception e) {
+      System.out.println(label + ": " + e.getMessage() + "\n" + ExceptionUtils.getStackTrace(e));
+    }
+  }
+
+  private static void showUi(SparkSession spark) throws IOException {
+    String ui = "http://127.0.0.1:" + URI.create(spark.sparkContext().uiWebUrl().get()).getPort();
+    String api = "/api/v1/applications/" + spark.sparkContext().applicationId();
+    for (String page :
+        List.of(
+            "/environment/",
+            "/SQL/",
+            api + "/environment",
+            api + "/jobs",
+            api + "/sql?length=999")) {
+      try (InputStream in = URI.create(ui + page).toURL().openStream()) {
+        System.out.println(new String(in.readAllBytes(), UTF_8));
+      }
+    }
+  }
+}

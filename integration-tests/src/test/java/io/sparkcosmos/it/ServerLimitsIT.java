@@ -1,0 +1,180 @@
+package io.sparkcosmos.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkcosmos.catalog.metadata.FormatTargets;
+import io.sparkcosmos.catalog.target.Accounts;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.Operation;
+import io.sparkcosmos.emulator.LoggedRequest;
+import io.sparkcosmos.emulator.RequestKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The operator's switches. The shared context's configuration stands in for a server's. */
+class ServerLimitsIT extends SqlTest {
+  private static final String SERVER = "spark.cosmos.server.";
+  private static final String KEY = "{'paths':['/id'],'kind':'Hash','version':2}";
+  private static final String OVERSPENT = "raise " + SERVER + "maxRequestUnitsPerStatement";
+  private static final String MISPLACED = "only when Spark starts";
+
+  private final SparkConf server = spark.sparkContext().conf();
+
+  @AfterEach
+  void switchOff() {
+    Stream.of("readOnly", "maxThroughput", "maxRequestUnitsPerStatement")
+        .forEach(name -> server.remove(SERVER + name));
+  }
+
+  @Test
+  void readOnlyRefusesEveryWriteAndStillReads() {
+    sql("CREATE TABLE t (id STRING, n INT) USING cosmos.oltp");
+    put("t", "{'id':'a','n':1}");
+    spark.read().format("cosmos.oltp").options(options("t")).load().createOrReplaceTempView("v");
+    Dataset<Row> row = spark.sql("SELECT 'b' id, 2 n");
+    server.set(SERVER + "readOnly", "true");
+    clearRequests();
+
+    for (String statement :
+        List.of(
+            "INSERT INTO t VALUES ('b', 2)",
+            "EXPLAIN INSERT INTO t VALUES ('b', 2)",
+            "INSERT INTO v SELECT 'b' id, 2 n",
+            "INSERT OVERWRITE t VALUES ('b', 2)",
+            "UPDATE t SET n = 2",
+            "DELETE FROM t WHERE id = 'a'",
+            "DELETE FROM t",
+            "DELETE FROM v",
+            "DELETE FROM cosmos." + database + ".t.markers",
+            "MERGE INTO t USING (SELECT 'b' id, 2 n) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *",
+            "TRUNCATE TABLE t",
+            "CREATE TABLE u USING cosmos.oltp",
+            "CREATE TABLE u USING cosmos.oltp AS SELECT 'a' id",
+            "CREATE OR REPLACE TABLE t USING cosmos.oltp AS SELECT 'a' id",
+            "ALTER TABLE t ADD COLUMN m INT",
+            "ALTER TABLE t SET TBLPROPERTIES (defaultTtlInSeconds = 1)",
+            "DROP TABLE t",
+            "CREATE DATABASE cosmos.refused",
+            "ALTER DATABASE cosmos." + database + " SET DBPROPERTIES (manualThroughput = 400)",
+            "DROP DATABASE cosmos." + database + " CASCADE")) {
+      var outcome =
+          statement.startsWith("EXPLAIN") ? assertThat(rows(statement).get(0)) : failure(statement);
+      outcome.as(statement).contains("this server is read-only");
+    }
+    failure(() -> row.write().format("cosmos.oltp").options(options("t")).mode("append").save())
+        .contains("this server is read-only");
+
+    assertThat(requests()).allMatch(r -> r.method().equals("GET") || !r.query().isEmpty());
+    assertThat(rows("SELECT * FROM t")).containsExactly("a|1");
+    assertThat(rows("SELECT n FROM t WHERE id IN ('a', 'b')")).containsExactly("1");
+    assertThat(rows("DESCRIBE EXTENDED t")).isNotEmpty();
+  }
+
+  @Test
+  void theClientItselfRefusesToWrite() {
+    container("t", KEY, 1);
+    server.set(SERVER + "readOnly", "true");
+    Target target = FormatTargets.resolve(options("t"));
+    Operation delete = new Operation(Operation.Kind.DELETE, "a", null, null, null);
+
+    failure(() -> target.writeClient().transact(null, List.of(delete)).join())
+        .contains("read-only");
+    failure(() -> Accounts.of(target.options()).dropDatabase(database)).contains("read-only");
+  }
+
+  @Test
+  void nothingButTheServerSetsASwitch() {
+    container("t", KEY, 1, "{'id':'a'}");
+    failure("ALTER TABLE t SET TBLPROPERTIES ('" + SERVER + "readOnly' = 'false')")
+        .contains(MISPLACED);
+    server.set(SERVER + "readOnly", "true");
+
+    sql("SET " + SERVER + "READONLY = false");
+    failure("INSERT INTO t SELECT 'b' id").contains(MISPLACED);
+    sql("RESET " + SERVER + "READONLY");
+    failure("INSERT INTO t SELECT 'b' id").contains("read-only");
+
+    failure(() -> spark.read().option(SERVER + "maxThroughput", 9).table("t").count())
+        .contains(MISPLACED);
+    sql("SET spark.sql.catalog.mine = io.sparkcosmos.catalog.CosmosCatalog");
+    options("t").forEach((name, text) -> spark.conf().set("spark.sql.catalog.mine." + name, text));
+    failure("DROP TABLE mine." + database + ".t").contains("read-only");
+    assertThat(documents("t")).hasSize(1);
+  }
+
+  @Test
+  void sessionsAndContainersShareTheServersThroughput() {
+    fill("t");
+    fill("u");
+    server.set(SERVER + "maxThroughput", "200");
+    clearRequests();
+    Stream.of("t", "u")
+        .map(
+            table -> {
+              SparkSession session = newSession();
+              session.sql("SET spark.cosmos.read.maxItemCount = 1");
+              session.sql("SET spark.cosmos.throughputControl.targetThroughput = 100000");
+              return CompletableFuture.runAsync(
+                  () -> session.sql("SELECT * FROM " + table).collectAsList());
+            })
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    List<Instant> times =
+        requests(RequestKind.QUERY).stream().map(LoggedRequest::time).sorted().toList();
+    double seconds = Duration.between(times.get(0), times.get(times.size() - 1)).toMillis() / 1e3;
+    assertThat(spent()).isGreaterThan(300).isLessThan(200 * seconds + 50);
+  }
+
+  @Test
+  void aStatementStopsAtItsAllowanceAndTheNextStartsAfresh() {
+    fill("t");
+    sql("SET spark.cosmos.read.maxItemCount = 1");
+    server.set(SERVER + "maxRequestUnitsPerStatement", "30");
+    clearRequests();
+
+    failure("SELECT * FROM t").contains(OVERSPENT);
+    assertThat(spent()).isBetween(30.0, 45.0);
+
+    Dataset<Row> few = spark.sql("SELECT * FROM t LIMIT 5");
+    for (int run = 0; run < 4; run++) {
+      assertThat(few.collectAsList()).hasSize(5);
+    }
+    failure("INSERT INTO t SELECT 'n' || id FROM range(0, 3000, 1, 1)").contains(OVERSPENT);
+    assertThat(documents("t").size()).isLessThan(3000);
+  }
+
+  @Test
+  void inferenceCountsForQueriesAndCommands() {
+    sql("CREATE TABLE copy (id STRING) USING cosmos.oltp");
+    container("t", KEY, 1, "{'id':'a'}");
+    server.set(SERVER + "maxRequestUnitsPerStatement", "1");
+
+    failure("SELECT id FROM t").contains(OVERSPENT);
+    sql("REFRESH TABLE t");
+    failure("INSERT INTO copy SELECT id FROM t").contains(OVERSPENT);
+
+    // The columns are known now, and the one request of this statement is its first.
+    assertThat(rows("SELECT id FROM t")).containsExactly("a");
+    assertThat(requests(RequestKind.QUERY).size()).isLessThanOrEqualTo(4);
+  }
+
+  private void fill(String table) {
+    sql("CREATE TABLE " + table + " (id STRING) USING cosmos.oltp");
+    put(table, IntStream.range(0, 80).mapToObj(i -> "{'id':'" + i + "'}").toArray(String[]::new));
+  }
+
+  private double spent() {
+    return requests(RequestKind.QUERY).stream().mapToDouble(LoggedRequest::charge).sum();
+  }
+}
