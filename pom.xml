@@ -22,8 +22,10 @@
     <module>core</module>
     <module>writer-engine</module>
     <module>udfs</module>
+    <module>thrift</module>
     <module>catalog</module>
     <module>shell</module>
+    <module>thrift-launcher</module>
     <module>integration-tests</module>
   </modules>
 
@@ -36,6 +38,9 @@
     <scala.binary.version>2.13</scala.binary.version>
     <spark.jackson.version>2.21.2</spark.jackson.version>
     <spark.netty.version>4.2.7.Final</spark.netty.version>
+    <spark35.version>3.5.4</spark35.version>
+    <spark35.jackson.version>2.15.2</spark35.jackson.version>
+    <spark35.netty.version>4.1.96.Final</spark35.netty.version>
     <!-- Modules that see Spark set this to ${spark.line}, so both builds can share a checkout. -->
     <build.flavour>java</build.flavour>
 
@@ -99,6 +104,11 @@
       </dependency>
       <dependency>
         <groupId>io.sparkcosmos</groupId>
+        <artifactId>spark-cosmos-thrift</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sparkcosmos</groupId>
         <artifactId>spark-cosmos-emulator</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -113,6 +123,11 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-hive-thriftserver_2.12</artifactId>
+        <version>${spark35.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.spark</groupId>
@@ -225,10 +240,10 @@
       <id>spark-3.5</id>
       <properties>
         <spark.line>spark-3.5</spark.line>
-        <spark.version>3.5.4</spark.version>
+        <spark.version>${spark35.version}</spark.version>
         <scala.binary.version>2.12</scala.binary.version>
-        <spark.jackson.version>2.15.2</spark.jackson.version>
-        <spark.netty.version>4.1.96.Final</spark.netty.version>
+        <spark.jackson.version>${spark35.jackson.version}</spark.jackson.version>
+        <spark.netty.version>${spark35.netty.version}</spark.netty.version>
       </properties>
     </profile>
 

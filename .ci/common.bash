@@ -29,3 +29,16 @@ start_emulator() {
   read -r -t 900 -u 8 endpoint key || fail "the emulator did not start"
   export EMULATOR_ENDPOINT=${endpoint#endpoint=} EMULATOR_KEY=${key#key=}
 }
+
+# Fetches a stock Spark 4 once, and exports SPARK_HOME.
+use_stock_spark() {
+  local version=4.1.2
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/spark-cosmos/pyspark-$version
+  if [[ ! -f $prefix/complete ]]; then
+    rm -rf "$prefix"
+    micromamba create -y -q -p "$prefix" -c conda-forge --no-deps "pyspark=$version"
+    touch "$prefix/complete"
+  fi
+  SPARK_HOME=$(dirname "$(dirname "$(find "$prefix" -path '*/pyspark/bin/spark-submit' -print -quit)")")
+  export SPARK_HOME
+}

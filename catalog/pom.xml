@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-thrift</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sparkcosmos</groupId>
       <artifactId>spark-cosmos-udfs</artifactId>
     </dependency>
     <dependency>

@@ -41,6 +41,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- So that its classes are built before ArchitectureIT reads them. -->
+    <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-thrift-launcher</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

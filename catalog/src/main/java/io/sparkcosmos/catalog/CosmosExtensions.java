@@ -16,6 +16,7 @@ public final class CosmosExtensions extends AbstractFunction1<SparkSessionExtens
     CosmosFunctions.inject(extensions);
     extensions.injectPostHocResolutionRule(session -> new RetypeColumnRule());
     extensions.injectPlannerStrategy(session -> new LookupJoins());
+    ThriftConnections.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

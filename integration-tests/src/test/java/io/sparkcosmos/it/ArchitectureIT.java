@@ -22,12 +22,22 @@ class ArchitectureIT {
   /** Each module, and the others that it may use. */
   private static final Map<String, List<String>> MAY_USE =
       Map.of(
-          "emulator", List.of(),
-          "core", List.of(),
-          "writer-engine", List.of("core"),
-          "udfs", List.of("core"),
-          "catalog", List.of("core", "writer-engine", "udfs"),
-          "shell", List.of("core", "emulator"));
+          "emulator",
+          List.of(),
+          "core",
+          List.of(),
+          "writer-engine",
+          List.of("core"),
+          "udfs",
+          List.of("core"),
+          "thrift",
+          List.of(),
+          "thrift-launcher",
+          List.of(),
+          "catalog",
+          List.of("core", "writer-engine", "udfs", "thrift"),
+          "shell",
+          List.of("core", "emulator"));
 
   private static final Map<String, JavaClasses> MODULES =
       MAY_USE.keySet().stream().collect(Collectors.toMap(name -> name, ArchitectureIT::compiled));
@@ -52,10 +62,22 @@ class ArchitectureIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"core", "writer-engine", "udfs", "catalog", "shell"})
+  @ValueSource(strings = {"core", "writer-engine", "udfs", "thrift", "catalog", "shell"})
   void onlyTheAdapterUsesAzure(String module) {
     assertThat(users(module, name -> name.startsWith("com.azure.")))
         .allMatch(user -> user.startsWith("io.sparkcosmos.core.azure."));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"thrift", "thrift-launcher"})
+  void whatIsCompiledOnceForBothScalasAvoidsTheirCollections(String module) {
+    assertThat(users(module, name -> name.startsWith("scala.collection."))).isEmpty();
+  }
+
+  @Test
+  void onlyTheThriftModuleNeedsHive() {
+    String hive = "org\\.apache\\.(spark\\.sql\\.|hadoop\\.)?hive\\..*";
+    assertThat(users("catalog", name -> name.matches(hive))).isEmpty();
   }
 
   @Test

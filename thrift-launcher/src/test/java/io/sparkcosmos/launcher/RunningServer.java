@@ -1,0 +1,106 @@
+package io.sparkcosmos.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A bin/cosmos-thrift that runs in an empty folder, on the Spark that SPARK_HOME names, if any. */
+record RunningServer(Process process, String url, Path folder) implements AutoCloseable {
+  static RunningServer start(Path folder, Map<String, String> account, String... flags)
+      throws IOException {
+    var builder =
+        new ProcessBuilder(
+            System.getProperty("project.root") + "/bin/cosmos-thrift", "--port", "0");
+    builder.command().addAll(List.of(flags));
+    builder.environment().keySet().removeAll(List.of("COSMOS_ENDPOINT", "COSMOS_KEY"));
+    builder.environment().putAll(account);
+    builder.environment().put("XDG_DATA_HOME", folder.resolve("data").toString());
+    builder
+        .environment()
+        .merge(
+            "JAVA_OPTS",
+            "-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+            (theirs, ours) -> ours + " " + theirs);
+    Process process =
+        builder
+            .directory(Files.createDirectory(folder.resolve("cwd")).toFile())
+            .redirectError(folder.resolve("log").toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    var server = new RunningServer(process, process.inputReader(UTF_8).readLine(), folder);
+    assertThat(server.url()).as(server.log()).matches("jdbc:hive2://127\\.0\\.0\\.1:\\d+/");
+    return server;
+  }
+
+  Connection connect(String urlTail) throws SQLException {
+    return DriverManager.getConnection(url + urlTail, "analyst", "");
+  }
+
+  String log() throws IOException {
+    return Files.readString(folder.resolve("log"));
+  }
+
+  /** How many objects of these classes survive a full collection. */
+  long instances(String classPattern) throws IOException, InterruptedException {
+    return jcmd("GC.class_histogram")
+        .map(line -> line.strip().split(" +"))
+        .filter(cells -> cells.length > 3 && cells[3].matches(classPattern))
+        .mapToLong(cells -> Long.parseLong(cells[1]))
+        .sum();
+  }
+
+  long threads() throws IOException, InterruptedException {
+    return jcmd("Thread.print").filter(line -> line.startsWith("\"")).count();
+  }
+
+  String beeline(String sql) throws IOException, InterruptedException {
+    String home = System.getenv().getOrDefault("SPARK_HOME", "");
+    List<String> command =
+        new ArrayList<>(
+            home.isEmpty()
+                ? List.of(
+                    jdk("java"),
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    "org.apache.hive.beeline.BeeLine")
+                : List.of("bash", home + "/bin/spark-class", "org.apache.hive.beeline.BeeLine"));
+    command.addAll(
+        List.of("-u", url, "-n", "analyst", "--outputformat=csv2", "-e", "!tables", "-e", sql));
+    return run(command);
+  }
+
+  private Stream<String> jcmd(String command) throws IOException, InterruptedException {
+    return run(List.of(jdk("jcmd"), String.valueOf(process.pid()), command)).lines();
+  }
+
+  private static String jdk(String tool) {
+    return Path.of(System.getProperty("java.home"), "bin", tool).toString();
+  }
+
+  private String run(List<String> command) throws IOException, InterruptedException {
+    Process tool =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+    tool.getOutputStream().close();
+    String output = new String(tool.getInputStream().readAllBytes(), UTF_8);
+    assertThat(tool.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    assertThat(process.onExit()).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(folder.resolve("cwd")).isEmptyDirectory();
+  }
+}
