@@ -87,10 +87,10 @@ public final class DocumentEditor {
   /**
    * The change that deletes the document.
    *
-   * @param fetched holds at least the properties that the statement reads
+   * @param fetched holds at least the properties that the statement reads or assigns
    */
   public RowChange delete(String id, PartitionKey key, String etag, ObjectNode fetched) {
-    Footprint footprint = reads;
+    Footprint footprint = readsAndAssigns;
     if (footprint == null) {
       return new RowChange.Delete(id, key, etag);
     }

@@ -215,7 +215,8 @@ class DocumentEditorTest {
     DocumentEditor editor = new Table("n INT, m INT", "m").editor(Optional.of(paths("n")));
     Rebase rebase = ((RowChange.Delete) editor.delete("a", KEY, "e", json("{'n':1}"))).rebase();
 
-    assertThat(rebase.suits(document("'n':1,'m':2"))).isTrue();
+    assertThat(rebase.suits(document("'n':1,'other':2"))).isTrue();
+    assertThat(rebase.suits(document("'n':1,'m':2"))).as("another clause assigns it").isFalse();
     assertThat(rebase.suits(document("'n':2"))).isFalse();
   }
 
