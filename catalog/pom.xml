@@ -148,6 +148,10 @@
                   <shadedPattern>io.sparkcosmos.shaded.com.github.benmanes.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.microsoft.aad.</pattern>
+                  <shadedPattern>io.sparkcosmos.shaded.com.microsoft.aad.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.micrometer.</pattern>
                   <shadedPattern>io.sparkcosmos.shaded.io.micrometer.</shadedPattern>
                 </relocation>

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
  */
 public final class CosmosEmulator implements AutoCloseable {
   private final MasterKey key = new MasterKey();
+  private final AccessTokens tokens = new AccessTokens();
   private final RequestLog requests = new RequestLog();
   private final Account account;
   private final FaultRegistry faults;
@@ -27,7 +28,8 @@ public final class CosmosEmulator implements AutoCloseable {
     account = new Account(settings.clock(), settings.serverless());
     faults = new FaultRegistry(account, settings.clock());
     server =
-        new LoopbackServer(settings.port(), new Gateway(account, key, requests, faults, settings));
+        new LoopbackServer(
+            settings.port(), new Gateway(account, key, tokens, requests, faults, settings));
   }
 
   /** Starts an empty account. Its threads do not keep the JVM alive. */
@@ -42,6 +44,11 @@ public final class CosmosEmulator implements AutoCloseable {
   /** The account key in Base64, drawn afresh for each emulator. */
   public String key() {
     return key.base64();
+  }
+
+  /** Issues the tokens that stand in for those of Entra ID. */
+  public AccessTokens tokens() {
+    return tokens;
   }
 
   public RequestLog requests() {

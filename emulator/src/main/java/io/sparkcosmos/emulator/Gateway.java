@@ -22,6 +22,7 @@ final class Gateway {
 
   private final Account account;
   private final MasterKey key;
+  private final AccessTokens tokens;
   private final RequestLog log;
   private final FaultRegistry faults;
   private final Clock clock;
@@ -32,11 +33,13 @@ final class Gateway {
   Gateway(
       Account account,
       MasterKey key,
+      AccessTokens tokens,
       RequestLog log,
       FaultRegistry faults,
       EmulatorSettings settings) {
     this.account = account;
     this.key = key;
+    this.tokens = tokens;
     this.log = log;
     this.faults = faults;
     this.clock = settings.clock();
@@ -63,7 +66,7 @@ final class Gateway {
       trace.database = request.path().segment(1);
       trace.container = request.path().segment(3);
     }
-    key.verify(request);
+    authenticate(request);
     check(request);
     return switch (request.kind()) {
       case ACCOUNT -> AccountProperties.answer(request);
@@ -75,6 +78,15 @@ final class Gateway {
       case QUERY, READ, WRITE, BATCH, BULK -> documents(request, trace);
       case OTHER -> throw request.notImplemented();
     };
+  }
+
+  private void authenticate(Request request) {
+    String authorization = request.authorization();
+    if (authorization.startsWith(AccessTokens.PREFIX)) {
+      tokens.verify(request, authorization.substring(AccessTokens.PREFIX.length()));
+    } else {
+      key.verify(request);
+    }
   }
 
   private Response documents(Request request, Trace trace) {

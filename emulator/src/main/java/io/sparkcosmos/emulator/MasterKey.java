@@ -1,7 +1,6 @@
 package io.sparkcosmos.emulator;
 
 import io.sparkcosmos.emulator.store.ServiceException;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -42,22 +41,14 @@ final class MasterKey {
             request.header("Date").toLowerCase(Locale.ROOT),
             "");
     byte[] expected = ("type=master&ver=1.0&sig=" + sign(payload)).getBytes(StandardCharsets.UTF_8);
-    if (!MessageDigest.isEqual(expected, token(request).getBytes(StandardCharsets.UTF_8))) {
+    if (!MessageDigest.isEqual(
+        expected, request.authorization().getBytes(StandardCharsets.UTF_8))) {
       throw new ServiceException(
           401, 0, "The authorization token is wrong. The server signed: '" + payload + "'");
     }
     // Clients sign with the real time, whatever clock the account's data follows.
     if (Duration.between(parseDate(date), Instant.now()).abs().compareTo(ALLOWED_SKEW) > 0) {
       throw new ServiceException(403, 0, "The authorization token is not valid at this time.");
-    }
-  }
-
-  private static String token(Request request) {
-    try {
-      return URLDecoder.decode(
-          request.header("Authorization").replace("+", "%2B"), StandardCharsets.UTF_8);
-    } catch (IllegalArgumentException e) {
-      throw new ServiceException(401, 0, "The authorization token is malformed.");
     }
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import io.sparkcosmos.emulator.store.Json;
 import io.sparkcosmos.emulator.store.ServiceException;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
@@ -52,6 +53,14 @@ final class Request {
   /** A header's value, or the empty string. */
   String header(String name) {
     return Objects.requireNonNullElse(headers.getFirst(name), "");
+  }
+
+  String authorization() {
+    try {
+      return URLDecoder.decode(header("Authorization").replace("+", "%2B"), StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new ServiceException(401, 0, "The authorization token is malformed.");
+    }
   }
 
   boolean has(String name) {

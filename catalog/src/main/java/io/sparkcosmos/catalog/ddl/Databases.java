@@ -46,9 +46,8 @@ public final class Databases {
   }
 
   public Map<String, String> properties(String[] namespace) throws NoSuchNamespaceException {
-    return account
-        .client()
-        .readOffer(account.database(namespace))
+    String database = account.database(namespace);
+    return Offer.ifPermitted(() -> account.client().readOffer(database))
         .map(Offer::throughput)
         .map(
             throughput ->

@@ -66,10 +66,12 @@ final class TableDescription {
   }
 
   private static String throughput(AccountClient client, ContainerName name) {
-    return client
-        .readOffer(name)
+    return Offer.ifPermitted(() -> client.readOffer(name))
         .map(TableDescription::offer)
-        .or(() -> client.readOffer(name.database()).map(offer -> "Shared." + offer(offer)))
+        .or(
+            () ->
+                Offer.ifPermitted(() -> client.readOffer(name.database()))
+                    .map(offer -> "Shared." + offer(offer)))
         .orElse("Unknown");
   }
 

@@ -63,16 +63,19 @@ public record Target(
 
   /** Its reads see the writes that have ended by now. It asks the driver, so get one per task. */
   public ContainerClient client() {
-    return client(ReadOptions.consistency(options));
+    return client(options, ReadOptions.consistency(options));
   }
 
   /** Options for queries do not weaken what a write reads for its own sake. */
   public ContainerClient writeClient() {
-    return client(Consistency.DEFAULT);
+    return client(
+        options.without(
+            List.of(ReadOptions.CACHE_STALENESS_MILLIS, ReadOptions.ALLOW_DUPLICATE_PROPERTIES)),
+        Consistency.DEFAULT);
   }
 
-  private ContainerClient client(Consistency consistency) {
-    AccountClient account = Accounts.of(options);
+  private ContainerClient client(Options chosen, Consistency consistency) {
+    AccountClient account = Accounts.of(chosen);
     ContainerClient client =
         history == null
             ? account.container(container)

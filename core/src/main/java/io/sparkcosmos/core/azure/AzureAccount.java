@@ -31,12 +31,29 @@ final class AzureAccount implements AccountClient {
 
   private final SdkTransport transport;
   private final Metadata metadata;
-  private final Cache<ContainerRef, AzureContainer.Shared> containers =
-      Caffeine.newBuilder().maximumSize(MOST_CONTAINERS).executor(Runnable::run).build();
+  private final Cache<ContainerRef, AzureContainer.Shared> containers;
+  private final RequestSettings settings;
 
   AzureAccount(SdkTransport transport) {
+    this(
+        transport,
+        Caffeine.newBuilder().maximumSize(MOST_CONTAINERS).executor(Runnable::run).build(),
+        RequestSettings.NONE);
+  }
+
+  private AzureAccount(
+      SdkTransport transport,
+      Cache<ContainerRef, AzureContainer.Shared> containers,
+      RequestSettings settings) {
     this.transport = transport;
     this.metadata = new Metadata(transport);
+    this.containers = containers;
+    this.settings = settings;
+  }
+
+  /** The same client and caches, as one statement uses them. */
+  AzureAccount with(RequestSettings others) {
+    return others.equals(settings) ? this : new AzureAccount(transport, containers, others);
   }
 
   static boolean isMissing(Status status) {
@@ -174,6 +191,6 @@ final class AzureAccount implements AccountClient {
         containers.get(
             container,
             ref -> new AzureContainer.Shared(new RangeCache(), new FreshReads(transport)));
-    return new AzureContainer(transport, container, shared, freshness, whenGone);
+    return new AzureContainer(transport, container, shared, settings, freshness, whenGone);
   }
 }

@@ -15,31 +15,33 @@ public final class AzureClients {
   private static final int MOST_ACCOUNTS = 32;
 
   /** Eviction closes nothing, as a task may be using the client: it closes once unreachable. */
-  private static final Cache<Connection, CompletableFuture<AccountClient>> CLIENTS =
+  private static final Cache<Connection, CompletableFuture<AzureAccount>> CLIENTS =
       Caffeine.newBuilder().maximumSize(MOST_ACCOUNTS).executor(Runnable::run).build();
 
   private AzureClients() {}
 
   /**
    * The client for the account that the connection options name. The first call signs in; callers
-   * that arrive meanwhile share its outcome, and a failure is forgotten.
+   * that arrive meanwhile share its outcome, and a failure is forgotten. Its requests for documents
+   * follow the other options.
    */
   public static AccountClient of(Options options) {
     Connection connection = Connection.of(options);
-    CompletableFuture<AccountClient> client = CLIENTS.get(connection, AzureClients::start);
+    CompletableFuture<AzureAccount> client = CLIENTS.get(connection, AzureClients::start);
     return Futures.await(
-        client
-            .whenComplete(
-                (started, failure) -> {
-                  if (failure != null) {
-                    CLIENTS.asMap().remove(connection, client);
-                  }
-                })
-            .copy());
+            client
+                .whenComplete(
+                    (started, failure) -> {
+                      if (failure != null) {
+                        CLIENTS.asMap().remove(connection, client);
+                      }
+                    })
+                .copy())
+        .with(RequestSettings.of(options));
   }
 
   /** On a thread of its own, so that cancelling one task does not fail the others that wait. */
-  private static CompletableFuture<AccountClient> start(Connection connection) {
+  private static CompletableFuture<AzureAccount> start(Connection connection) {
     Supplier<SdkTransport> open =
         () -> SdkTransport.open(connection, Request.METADATA_READ_DEADLINE);
     return CompletableFuture.supplyAsync(

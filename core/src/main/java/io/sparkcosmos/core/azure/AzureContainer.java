@@ -43,6 +43,7 @@ final class AzureContainer implements ContainerClient {
   private final ContainerRef container;
   private final String documents;
   private final Shared shared;
+  private final RequestSettings settings;
   private final Freshness freshness;
   private final Supplier<CompletableFuture<?>> whenGone;
 
@@ -50,12 +51,14 @@ final class AzureContainer implements ContainerClient {
       SdkTransport transport,
       ContainerRef container,
       Shared shared,
+      RequestSettings settings,
       Freshness freshness,
       Supplier<CompletableFuture<?>> whenGone) {
     this.transport = transport;
     this.container = container;
     this.documents = Links.documents(container.name());
     this.shared = shared;
+    this.settings = settings;
     this.freshness = freshness;
     this.whenGone = whenGone;
   }
@@ -185,7 +188,9 @@ final class AzureContainer implements ContainerClient {
 
   private Request request(Verb verb, String path) {
     String id = container.resourceId();
-    return new Request(verb, Resource.DOCUMENT, path, Map.of(Headers.CONTAINER_ID, id), null, id);
+    return settings.applyTo(
+        new Request(
+            verb, Resource.DOCUMENT, path, Map.of(Headers.CONTAINER_ID, id), null, id, false));
   }
 
   /** The SDK needs the ranges for its session tokens, so they are always loaded first. */

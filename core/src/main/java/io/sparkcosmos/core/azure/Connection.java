@@ -1,23 +1,23 @@
 package io.sparkcosmos.core.azure;
 
-import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.Options;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The connection options in one spelling, so that equal ones share a client. */
 record Connection(
     URI endpoint,
-    String key,
+    SignIn signIn,
     boolean gatewayMode,
     List<String> preferredRegions,
     String applicationName,
     int poolSize,
-    Duration requestTimeout) {
+    Duration requestTimeout,
+    Map<String, String> additionalHeaders) {
 
   static Connection of(Options options) {
     URI given = URI.create(options.get(ConnectionOptions.ENDPOINT).toLowerCase(Locale.ROOT));
@@ -25,26 +25,13 @@ record Connection(
     int port = given.getPort() >= 0 ? given.getPort() : plain ? 80 : 443;
     return new Connection(
         URI.create(given.getScheme() + "://" + given.getHost() + ":" + port + "/"),
-        checkKey(options.get(ConnectionOptions.KEY)),
+        SignIn.of(options),
         plain || options.get(ConnectionOptions.GATEWAY_MODE),
         options.find(ConnectionOptions.PREFERRED_REGIONS).orElse(List.of()),
         options.find(ConnectionOptions.APPLICATION_NAME).orElse(""),
         options.get(ConnectionOptions.CONNECTION_POOL_SIZE),
-        Duration.ofSeconds(options.get(ConnectionOptions.REQUEST_TIMEOUT_SECONDS)));
-  }
-
-  private static String checkKey(String key) {
-    try {
-      if (Base64.getDecoder().decode(key).length > 0) {
-        return key;
-      }
-    } catch (IllegalArgumentException ignored) {
-      // Its message quotes a character of the key.
-    }
-    throw new ConnectorException(
-        ConnectionOptions.KEY
-            + " is not an account key, which is Base64 text. Copy the whole key, and nothing"
-            + " else, from the account's Keys page.");
+        Duration.ofSeconds(options.get(ConnectionOptions.REQUEST_TIMEOUT_SECONDS)),
+        options.find(ConnectionOptions.ADDITIONAL_HEADERS).orElse(Map.of()));
   }
 
   /**

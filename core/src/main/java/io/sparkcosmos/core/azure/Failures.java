@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Puts failures in plain words. SDK exceptions are never causes: they print their diagnostics. */
 final class Failures {
   private static final int LONGEST_REASON = 600;
+  private static final int KEYS_DISABLED = 5202;
+  private static final int OUTSIDE_DATA_PLANE = 5300;
 
   /** What the service and the SDK put around the sentence that matters. */
   private static final Pattern WRAPPING =
@@ -43,7 +45,7 @@ final class Failures {
   }
 
   private static String reason(Reply reply) {
-    if (reply.status().code() == 401) {
+    if (reply.status().code() == 401 && !reply.status().concernsIdentity()) {
       return "the account refused the key";
     }
     String message = message(reply.body());
@@ -60,6 +62,9 @@ final class Failures {
   }
 
   private static String remedy(Status status) {
+    if (status.concernsIdentity()) {
+      return identityRemedy(status);
+    }
     if (status.code() == 401) {
       return " Check " + ConnectionOptions.KEY + ", and this machine's clock.";
     }
@@ -69,11 +74,37 @@ final class Failures {
     return status.isThrottled() ? " Raise the throughput, or run less at once." : "";
   }
 
+  private static String identityRemedy(Status status) {
+    return switch (status.subStatus()) {
+      case SignInFailure.NO_TOKEN ->
+          " Check the spark.cosmos.auth and spark.cosmos.account options, and that this machine"
+              + " can reach the token endpoint.";
+      case KEYS_DISABLED ->
+          " The account takes no keys: sign in with Entra ID, through "
+              + ConnectionOptions.AUTH_TYPE
+              + ".";
+      case OUTSIDE_DATA_PLANE ->
+          " Entra ID's data plane does not let an identity manage databases, containers or"
+              + " throughput. Use the Azure portal or CLI, or a catalog with the account key.";
+      default ->
+          status.code() == 403
+              ? " Give the identity a data-plane role that allows this: Cosmos DB Built-in Data"
+                  + " Reader to read, or Data Contributor to write"
+                  + " (az cosmosdb sql role assignment create)."
+              : " The account refused the token. Check %s, %s and this machine's clock."
+                  .formatted(ConnectionOptions.TENANT_ID, ConnectionOptions.AUDIENCE);
+    };
+  }
+
   /** The stand-in for a reply, when the SDK raised {@code failure} instead. */
   static Reply reply(Throwable failure, boolean isRead, Duration deadline) {
     if (failure instanceof TimeoutException) {
       return Reply.failed(
           Reply.TIMED_OUT, Map.of(), "no answer came in " + deadline.toSeconds() + " s");
+    }
+    SignInFailure noToken = ExceptionUtils.throwableOfType(failure, SignInFailure.class);
+    if (noToken != null) {
+      return noToken.reply();
     }
     CosmosException refusal = ExceptionUtils.throwableOfType(failure, CosmosException.class);
     if (refusal == null) {

@@ -6,10 +6,13 @@ final class Headers {
   static final String AUTOSCALE = "x-ms-cosmos-offer-autopilot-settings";
   static final String BATCH_ATOMIC = "x-ms-cosmos-batch-atomic";
   static final String BATCH_CONTINUES = "x-ms-cosmos-batch-continue-on-error";
+  static final String BUCKET = "x-ms-cosmos-throughput-bucket";
+  static final String CACHE_STALENESS = "x-ms-dedicatedgateway-max-age";
   static final String CHARGE = "x-ms-request-charge";
   static final String CONTAINER_ID = "x-ms-cosmos-intended-collection-rid";
   static final String CONTENT_TYPE = "Content-Type";
   static final String CONTINUATION = "x-ms-continuation";
+  static final String CONTINUATION_LIMIT = "x-ms-documentdb-responsecontinuationtokenlimitinkb";
   static final String END_KEY = "x-ms-end-epk";
   static final String ETAG = "etag";
   static final String IF_MATCH = "If-Match";
@@ -19,6 +22,7 @@ final class Headers {
   static final String PAGE_SIZE = "x-ms-max-item-count";
   static final String PARTITION_KEY = "x-ms-documentdb-partitionkey";
   static final String PREFER = "Prefer";
+  static final String PRIORITY = "x-ms-cosmos-priority-level";
   static final String RANGE_ID = "x-ms-documentdb-partitionkeyrangeid";
   static final String READ_STRATEGY = "x-ms-cosmos-read-consistency-strategy";
   static final String RETRY_AFTER = "x-ms-retry-after-ms";

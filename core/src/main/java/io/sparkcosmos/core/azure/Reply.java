@@ -32,10 +32,19 @@ record Reply(Status status, Map<String, String> headers, JsonNode body, long byt
       Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
   static Reply parse(
-      int code, Map<String, String> headers, InputStream content, int bytes, boolean isRead) {
+      int code,
+      Map<String, String> headers,
+      InputStream content,
+      int bytes,
+      boolean isRead,
+      boolean allowsDuplicates) {
     Status status = new Status(code, (int) number(headers, Headers.SUBSTATUS));
     try {
-      return new Reply(status, headers, READER.readTree(content), bytes);
+      ObjectReader reader =
+          allowsDuplicates
+              ? Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+              : READER;
+      return new Reply(status, headers, reader.readTree(content), bytes);
     } catch (IOException e) {
       // A proxy's error page need not be JSON, and its status stands all the same.
       if (!status.isSuccess()) {

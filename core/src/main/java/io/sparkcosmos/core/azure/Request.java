@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path not yet percent-encoded; {@link Links} makes it
  * @param containerId the resource id of the container that a request for documents is tied to
+ * @param allowsDuplicates whether an object in the reply may hold a property twice
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
 record Request(
@@ -25,7 +26,8 @@ record Request(
     String path,
     Map<String, String> headers,
     byte @Nullable [] body,
-    @Nullable String containerId) {
+    @Nullable String containerId,
+    boolean allowsDuplicates) {
   /** Short enough that a silent endpoint is reported within half a minute. */
   static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
 
@@ -49,7 +51,7 @@ record Request(
   }
 
   static Request of(Verb verb, Resource resource, String path) {
-    return new Request(verb, resource, path, Map.of(), null, null);
+    return new Request(verb, resource, path, Map.of(), null, null, false);
   }
 
   Request with(String header, @Nullable String value) {
@@ -58,11 +60,15 @@ record Request(
     }
     Map<String, String> more = new HashMap<>(headers);
     more.put(header, value);
-    return new Request(verb, resource, path, more, body, containerId);
+    return new Request(verb, resource, path, more, body, containerId, allowsDuplicates);
   }
 
   Request withBody(byte[] content) {
-    return new Request(verb, resource, path, headers, content, containerId);
+    return new Request(verb, resource, path, headers, content, containerId, allowsDuplicates);
+  }
+
+  Request allowingDuplicates(boolean allowed) {
+    return new Request(verb, resource, path, headers, body, containerId, allowed);
   }
 
   Request withBody(JsonNode content) {

@@ -1,6 +1,9 @@
 package io.sparkcosmos.core.azure;
 
+import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.AzureKeyCredential;
+import com.azure.core.credential.SimpleTokenCache;
+import com.azure.core.credential.TokenCredential;
 import com.azure.cosmos.DirectConnectionConfig;
 import com.azure.cosmos.GatewayConnectionConfig;
 import com.azure.cosmos.implementation.Configs;
@@ -38,6 +41,7 @@ import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.Status;
 import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.ReadOptions.Consistency;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Method;
@@ -48,6 +52,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -71,13 +76,13 @@ final class SdkTransport {
   private static final Status BEHIND_SESSION = new Status(404, 1002);
 
   private final RxDocumentClientImpl client;
-  private final Duration requestTimeout;
+  private final Connection connection;
   private final GlobalEndpointManager regions;
   private final Map<ContainerName, String> resourceIds =
       Caffeine.newBuilder().maximumSize(10_000).<ContainerName, String>build().asMap();
 
-  private SdkTransport(RxDocumentClientImpl client, Duration requestTimeout) {
-    this.requestTimeout = requestTimeout;
+  private SdkTransport(RxDocumentClientImpl client, Connection connection) {
+    this.connection = connection;
     this.client = client;
     this.regions = client.getGlobalEndpointManager();
   }
@@ -92,8 +97,12 @@ final class SdkTransport {
             return (int) deadline.toSeconds();
           }
         };
+    Tokens tokens = connection.signIn().usesKey() ? null : signIn(connection);
     HttpClient http = httpClient(connection, policy, configs);
-    RxDocumentClientImpl client = newClient(connection, policy, configs);
+    RxDocumentClientImpl client = newClient(connection, tokens, policy, configs);
+    if (tokens != null) {
+      replaceTokenCache(client, tokens);
+    }
     Optional<Reply> refusal =
         probe(client, http, connection, deadline).or(() -> initialize(client, http, deadline));
     if (refusal.isPresent()) {
@@ -103,9 +112,35 @@ final class SdkTransport {
       http.shutdown();
       throw Failures.of("connect to " + connection, refusal.get());
     }
-    SdkTransport transport = new SdkTransport(client, connection.requestTimeout());
+    SdkTransport transport = new SdkTransport(client, connection);
     CLEANER.register(transport, client::close);
     return transport;
+  }
+
+  /** Gets the first token by itself, so that its failure is not taken for the account's. */
+  private static Tokens signIn(Connection connection) {
+    Tokens tokens = Tokens.of(connection);
+    try {
+      tokens.current().block();
+      return tokens;
+    } catch (SignInFailure e) {
+      throw Failures.of("connect to " + connection, e.reply());
+    }
+  }
+
+  private static void replaceTokenCache(RxDocumentClientImpl client, Tokens tokens) {
+    SimpleTokenCache cache =
+        new SimpleTokenCache(tokens::current) {
+          @Override
+          public Mono<AccessToken> getToken() {
+            return Mono.defer(tokens::current);
+          }
+        };
+    try {
+      FieldUtils.writeDeclaredField(client, "tokenCredentialCache", cache, true);
+    } catch (IllegalAccessException | IllegalArgumentException e) {
+      throw new LinkageError("This version of azure-cosmos is not supported", e);
+    }
   }
 
   private static ConnectionPolicy policy(Connection connection) {
@@ -142,7 +177,8 @@ final class SdkTransport {
 
   /** The public builder offers no way to put our own HTTP client beneath the SDK. */
   private static RxDocumentClientImpl newClient(
-      Connection connection, ConnectionPolicy policy, Configs configs) {
+      Connection connection, @Nullable Tokens tokens, ConnectionPolicy policy, Configs configs) {
+    TokenCredential tokenCredential = tokens == null ? null : scopes -> tokens.current();
     return new RxDocumentClientImpl(
         connection.endpoint(),
         /* masterKeyOrResourceToken= */ null,
@@ -152,8 +188,13 @@ final class SdkTransport {
         /* readConsistencyStrategy= */ null,
         configs,
         /* cosmosAuthorizationTokenResolver= */ null,
-        new AzureKeyCredential(connection.key()),
-        /* tokenCredential= */ null,
+        connection
+            .signIn()
+            .options()
+            .find(ConnectionOptions.KEY)
+            .map(AzureKeyCredential::new)
+            .orElse(null),
+        tokenCredential,
         /* sessionCapturingOverride= */ true,
         /* connectionSharingAcrossClientsEnabled= */ false,
         /* contentResponseOnWriteEnabled= */ false,
@@ -193,7 +234,9 @@ final class SdkTransport {
                 response
                     .body()
                     .defaultIfEmpty(Unpooled.EMPTY_BUFFER)
-                    .map(body -> parse(response.statusCode(), response.headers(), body, true)))
+                    .map(
+                        body ->
+                            parse(response.statusCode(), response.headers(), body, true, false)))
         .timeout(deadline)
         .onErrorResume(failure -> Mono.just(Failures.reply(failure, true, deadline)))
         .filter(reply -> !reply.status().isSuccess())
@@ -287,7 +330,7 @@ final class SdkTransport {
     return Mono.defer(
         () -> {
           RxDocumentServiceRequest sdkRequest = translate(request, toWriteRegion);
-          Duration deadline = request.deadline(requestTimeout);
+          Duration deadline = request.deadline(connection.requestTimeout());
           return client
               .populateHeadersAsync(sdkRequest, httpVerb(request.verb()))
               .flatMap(signed -> process(request, signed))
@@ -305,11 +348,14 @@ final class SdkTransport {
             resource(request.resource()),
             request.path(),
             new HashMap<>(request.headers()));
+    connection.additionalHeaders().forEach(sdkRequest.getHeaders()::putIfAbsent);
     sdkRequest.setContentBytes(request.body());
     sdkRequest.requestContext.cosmosDiagnostics = client.createDiagnostics();
     if (request.containerId() == null) {
       sdkRequest.useGatewayMode = true;
     } else {
+      // The SDK parses what replicas send, and has only one switch for the whole JVM.
+      sdkRequest.useGatewayMode = request.allowsDuplicates();
       sdkRequest.setResourceId(request.containerId());
       sdkRequest.requestContext.resolvedCollectionRid = request.containerId();
       sdkRequest.requestContext.setNRegionSynchronousCommitEnabled(
@@ -367,10 +413,16 @@ final class SdkTransport {
         response.getResponsePayloadLength());
   }
 
-  private static Reply parse(int status, HttpHeaders headers, ByteBuf body, boolean isRead) {
+  private static Reply parse(
+      int status, HttpHeaders headers, ByteBuf body, boolean isRead, boolean allowsDuplicates) {
     int bytes = body.readableBytes();
     return Reply.parse(
-        status, headers.toLowerCaseMap(), new ByteBufInputStream(body), bytes, isRead);
+        status,
+        headers.toLowerCaseMap(),
+        new ByteBufInputStream(body),
+        bytes,
+        isRead,
+        allowsDuplicates);
   }
 
   private static OperationType operation(Request.Verb verb) {
@@ -431,7 +483,7 @@ final class SdkTransport {
         int status,
         HttpHeaders headers,
         ByteBuf body) {
-      Reply parsed = parse(status, headers, body, request.isRead());
+      Reply parsed = parse(status, headers, body, request.isRead(), request.allowsDuplicates());
       body.release();
       reply = parsed;
       // Any other failure's token may be that of another container with the same name.
@@ -479,6 +531,7 @@ final class SdkTransport {
     }
 
     private HttpRequest aimed(HttpRequest request) {
+      connection.additionalHeaders().forEach(request.headers()::set);
       URI wanted = request.uri();
       String path =
           request instanceof OwnRequest own

@@ -2,6 +2,7 @@ package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.client.Offer;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ThroughputOptions;
@@ -40,13 +41,12 @@ public final class TargetThroughput {
 
   /** The RU/s of the container, or else of its database. Makes requests. */
   public static int provisioned(AccountClient account, ContainerName container) {
-    return account
-        .readOffer(container)
-        .or(() -> account.readOffer(container.database()))
+    return Offer.ifPermitted(
+            () -> account.readOffer(container).or(() -> account.readOffer(container.database())))
         .orElseThrow(
             () ->
                 new ConnectorException(
-                    "%s is a share of the provisioned throughput, but %s has none, as its account is serverless. Set %s instead."
+                    "%s is a share of the provisioned throughput, but %s shows none: the Entra ID identity may not read throughput, or the account is serverless. Set %s instead."
                         .formatted(
                             ThroughputOptions.THRESHOLD, container, ThroughputOptions.TARGET)))
         .throughput()

@@ -31,6 +31,11 @@ public record Status(int code, int subStatus) implements Serializable {
         || (code == 403 && subStatus == 3);
   }
 
+  /** The request failed over an Entra ID token or role, or for the lack of one. */
+  public boolean concernsIdentity() {
+    return (code == 401 || code == 403 || code == 449) && subStatus > 5001 && subStatus < 5400;
+  }
+
   /** No verdict arrived: a write may or may not have been applied. */
   public boolean isInDoubt() {
     return code == 0 || code == 408 || code >= 500;

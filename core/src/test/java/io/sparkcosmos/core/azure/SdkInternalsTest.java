@@ -57,7 +57,14 @@ class SdkInternalsTest {
       Connection gateway = Connection.of(proxy.options());
       Connection direct =
           new Connection(
-              gateway.endpoint(), gateway.key(), false, List.of(), "", 10, Duration.ofMinutes(1));
+              gateway.endpoint(),
+              gateway.signIn(),
+              false,
+              List.of(),
+              "",
+              10,
+              Duration.ofMinutes(1),
+              gateway.additionalHeaders());
       AccountClient account =
           new AzureAccount(SdkTransport.open(direct, Request.METADATA_READ_DEADLINE));
       ContainerClient client = TestAccount.open(account, name);

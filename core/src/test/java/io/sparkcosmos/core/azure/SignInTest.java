@@ -1,0 +1,70 @@
+package io.sparkcosmos.core.azure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.Options;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Only checks options: nothing here asks for a token. */
+class SignInTest {
+  private static final String PRINCIPAL =
+      "auth.type=ServicePrincipal account.tenantId=t auth.aad.clientId=c ";
+
+  private static SignIn signIn(String settings) {
+    Map<String, String> entries = new HashMap<>();
+    for (String setting : settings.strip().split(" ", -1)) {
+      String[] parts = setting.split("=", 2);
+      entries.put("spark.cosmos." + parts[0], parts[1]);
+    }
+    return SignIn.of(Options.parse(entries));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "azure, login.microsoftonline.com",
+    "AzureChina, login.chinacloudapi.cn",
+    "AzureUSGovernment, login.microsoftonline.us",
+    "AzureGermany, login.microsoftonline.de"
+  })
+  void eachCloudHasItsAuthority(String cloud, String host) {
+    SignIn signIn = signIn(PRINCIPAL + "auth.aad.clientSecret=s account.azureEnvironment=" + cloud);
+    assertThat(signIn.authority()).isEqualTo("https://" + host + "/");
+    assertThat(signIn.scope(URI.create("https://a.documents.azure.cn:443/")))
+        .isEqualTo("https://a.documents.azure.cn/.default");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "auth.type=AccessToken, plug-in class",
+    "auth.aad.clientId=c auth.aad.clientSecret=hush, Set spark.cosmos.auth.type",
+    PRINCIPAL + ", needs one of",
+    PRINCIPAL + "auth.aad.clientSecret=hush auth.aad.clientCertPemBase64=hush, not both",
+    PRINCIPAL + "auth.aad.clientSecret=hush account.azureEnvironment=Custom, go together",
+    PRINCIPAL + "auth.aad.clientSecret=hush account.azureEnvironment.aad=https://a/, go together",
+    "account.azureEnvironment.aad=http://127.0.0.1/, https address",
+    "account.tenantId=a/../b, tenant's id",
+    "auth.type=ManagedIdentity auth.aad.clientId=c auth.aad.resourceId=r, Keep one"
+  })
+  void optionsThatDoNotFitAreRefused(String settings, String words) {
+    assertThatThrownBy(() -> signIn(settings))
+        .isInstanceOf(ConnectorException.class)
+        .hasMessageContaining(words)
+        .hasMessageNotContaining("hush");
+  }
+
+  @Test
+  void aCertificateThatIsNoPemIsRefusedUnquoted() {
+    SignIn signIn = signIn(PRINCIPAL + "auth.aad.clientCertPemBase64=hush");
+    assertThat(signIn.toString()).doesNotContain("hush");
+    assertThatThrownBy(() -> EntraCredentials.of(signIn))
+        .hasMessageContaining("Base64 of a PEM file")
+        .hasMessageNotContaining("hush");
+  }
+}
