@@ -13,6 +13,8 @@
 
   <properties>
     <build.flavour>${spark.line}</build.flavour>
+    <bundle.artifact>spark-cosmos_${scala.binary.version}</bundle.artifact>
+    <release.directory>${project.build.directory}/${spark.line}/release</release.directory>
   </properties>
 
   <dependencies>
@@ -65,7 +67,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <finalName>spark-cosmos_${scala.binary.version}-${project.version}</finalName>
+              <finalName>${bundle.artifact}-${project.version}</finalName>
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <shadedClassifierName>bundle</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
@@ -209,6 +211,61 @@
                   </includes>
                 </relocation>
               </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources-and-pom</id>
+            <phase>install</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${release.directory}"/>
+                <copy file="src/release/pom.xml" todir="${release.directory}">
+                  <filterset>
+                    <filter token="GROUP" value="${project.groupId}"/>
+                    <filter token="ARTIFACT" value="${bundle.artifact}"/>
+                    <filter token="VERSION" value="${project.version}"/>
+                  </filterset>
+                </copy>
+                <jar destfile="${release.directory}/sources.jar">
+                  <mappedresources>
+                    <fileset dir="${maven.multiModuleProjectDirectory}">
+                      <include name="core/src/main/java/**/*.java"/>
+                      <include name="writer-engine/src/main/java/**/*.java"/>
+                      <include name="udfs/src/main/java/**/*.java"/>
+                      <include name="thrift/src/main/java/**/*.java"/>
+                      <include name="catalog/src/main/java/**/*.java"/>
+                      <include name="catalog/src/main/${spark.line}/**/*.java"/>
+                    </fileset>
+                    <cutdirsmapper dirs="4"/>
+                  </mappedresources>
+                  <metainf file="${maven.multiModuleProjectDirectory}/LICENSE"/>
+                </jar>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/${bundle.artifact}-${project.version}.jar</file>
+              <pomFile>${release.directory}/pom.xml</pomFile>
+              <sources>${release.directory}/sources.jar</sources>
             </configuration>
           </execution>
         </executions>

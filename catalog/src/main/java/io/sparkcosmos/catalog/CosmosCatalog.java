@@ -52,6 +52,7 @@ public final class CosmosCatalog
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
+    SparkLine.checkRunning();
     this.name = name;
     this.options = Options.parse(options.asCaseSensitiveMap());
   }

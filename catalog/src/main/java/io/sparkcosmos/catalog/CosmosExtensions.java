@@ -12,6 +12,7 @@ import scala.runtime.BoxedUnit;
 public final class CosmosExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    SparkLine.checkRunning();
     Redaction.inject(extensions);
     CosmosFunctions.inject(extensions);
     extensions.injectPostHocResolutionRule(session -> new RetypeColumnRule());

@@ -30,6 +30,7 @@ public final class CosmosItemsSource implements TableProvider, DataSourceRegiste
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
+    SparkLine.checkRunning();
     Target target = FormatTargets.resolve(options.asCaseSensitiveMap());
     CustomQueries.refuseInherited(target, Options.parse(options.asCaseSensitiveMap()));
     return InferredSchemas.of(target);
@@ -37,6 +38,7 @@ public final class CosmosItemsSource implements TableProvider, DataSourceRegiste
 
   @Override
   public Table getTable(StructType schema, Transform[] key, Map<String, String> options) {
+    SparkLine.checkRunning();
     Target target = FormatTargets.resolve(options);
     return new CosmosTable(
         new TableState(null, target.container(), OptionLayers.ofFormat(options), schema), Map::of);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -24,18 +25,23 @@ public final class CosmosFunctions {
   private CosmosFunctions() {}
 
   public static List<String> names() {
-    return IN_CATALOG.stream().map(KeyFunction::sqlName).toList();
+    return Stream.concat(
+            IN_CATALOG.stream().map(KeyFunction::sqlName), Stream.of(VersionFunction.NAME))
+        .toList();
   }
 
   /** The function with this name, in any letter case. */
   public static Optional<UnboundFunction> find(String name) {
+    if (name.equalsIgnoreCase(VersionFunction.NAME)) {
+      return Optional.of(new VersionFunction());
+    }
     return IN_CATALOG.stream()
         .filter(function -> function.sqlName().equalsIgnoreCase(name))
         .findFirst()
         .map(UnboundKeyFunction::new);
   }
 
-  /** Makes every function callable by its bare name. */
+  /** Makes every key function callable by its bare name. */
   public static void inject(SparkSessionExtensions extensions) {
     for (KeyFunction function : KeyFunction.values()) {
       extensions.injectFunction(

@@ -2,6 +2,7 @@ package io.sparkcosmos.core.azure;
 
 import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.release.Release;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +47,7 @@ record Connection(
   }
 
   String userAgentSuffix() {
-    return ("spark-cosmos " + applicationName).strip();
+    return ("spark-cosmos/" + Release.VERSION + " " + applicationName).strip();
   }
 
   @Override

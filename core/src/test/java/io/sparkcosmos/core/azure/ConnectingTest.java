@@ -136,7 +136,11 @@ class ConnectingTest {
 
       assertThat(proxy.seen)
           .hasSameSizeAs(EMULATOR.requests().all())
-          .allMatch(seen -> seen.headers().getFirst("User-Agent").endsWith("spark-cosmos nightly"));
+          .allMatch(
+              seen ->
+                  seen.headers()
+                      .getFirst("User-Agent")
+                      .matches(".* spark-cosmos/\\d[^ ]* nightly"));
     }
   }
 
