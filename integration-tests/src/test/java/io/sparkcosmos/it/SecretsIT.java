@@ -53,6 +53,7 @@ class SecretsIT {
           .contains("{\"paths\":[\"/accountKey\"]")
           .contains("moved format: spark.cosmos.accountKey.env belongs to the server")
           .contains("moved catalog: spark.cosmos.accountKey.alias belongs to the server")
+          .contains("[a from view]")
           .contains("SparkListenerEnvironmentUpdate", "SparkListenerJobStart")
           .contains("\"sparkProperties\"", "\"planDescription\"");
     }

@@ -64,7 +64,7 @@ public final class SecretsTour {
       for (String name : catalogs) {
         show(spark, "by " + name, "SELECT id FROM " + name + ".d.t");
       }
-      showStatements(spark, key);
+      showStatements(spark, endpoint, key);
       showMoved(spark.newSession());
       spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
       showUi(spark);
@@ -86,13 +86,17 @@ public final class SecretsTour {
     return path;
   }
 
-  private static void showStatements(SparkSession spark, String key) {
+  private static void showStatements(SparkSession spark, String endpoint, String key) {
     for (String name : List.of("clientSecret", "clientCertPemBase64")) {
       // SET answers with the value that it was given, to the one who typed it.
       spark.sql("SET " + CATALOG + "unused.spark.cosmos.auth.aad." + name + " = " + OTHER_SECRET);
     }
     String source =
         " USING cosmos.oltp OPTIONS ("
+            + ENDPOINT
+            + " '"
+            + endpoint
+            + "', "
             + KEY
             + " '"
             + key
@@ -108,10 +112,11 @@ public final class SecretsTour {
                 "EXPLAIN EXTENDED CREATE TEMPORARY VIEW w" + source,
                 "EXPLAIN EXTENDED CREATE TABLE w" + source,
                 "CREATE TABLE env.d.refused" + source,
-                "SELECT * FROM v",
+                "SELECT concat(id, ' from view') FROM v",
                 "SELECT missing FROM v",
                 "INSERT INTO v SELECT 'b' id, 'k' accountKey",
                 "DESCRIBE EXTENDED stored",
+                "SELECT concat(id, ' from stored') FROM stored",
                 "SHOW CREATE TABLE stored",
                 "SHOW TABLE EXTENDED LIKE 'stored'",
                 "DESCRIBE EXTENDED own.d.t",

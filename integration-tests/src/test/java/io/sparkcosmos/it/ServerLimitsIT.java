@@ -41,6 +41,7 @@ class ServerLimitsIT extends SqlTest {
     sql("CREATE TABLE t (id STRING, n INT) USING cosmos.oltp");
     put("t", "{'id':'a','n':1}");
     spark.read().format("cosmos.oltp").options(options("t")).load().createOrReplaceTempView("v");
+    spark.table("t").createOrReplaceTempView("w");
     Dataset<Row> row = spark.sql("SELECT 'b' id, 2 n");
     server.set(SERVER + "readOnly", "true");
     clearRequests();
@@ -54,7 +55,7 @@ class ServerLimitsIT extends SqlTest {
             "UPDATE t SET n = 2",
             "DELETE FROM t WHERE id = 'a'",
             "DELETE FROM t",
-            "DELETE FROM v",
+            "DELETE FROM w",
             "DELETE FROM cosmos." + database + ".t.markers",
             "MERGE INTO t USING (SELECT 'b' id, 2 n) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *",
             "TRUNCATE TABLE t",
@@ -68,7 +69,9 @@ class ServerLimitsIT extends SqlTest {
             "ALTER DATABASE cosmos." + database + " SET DBPROPERTIES (manualThroughput = 400)",
             "DROP DATABASE cosmos." + database + " CASCADE")) {
       var outcome =
-          statement.startsWith("EXPLAIN") ? assertThat(rows(statement).get(0)) : failure(statement);
+          statement.startsWith("EXPLAIN")
+              ? assertThat(rows(statement).toString())
+              : failure(statement);
       outcome.as(statement).contains("this server is read-only");
     }
     failure(() -> row.write().format("cosmos.oltp").options(options("t")).mode("append").save())

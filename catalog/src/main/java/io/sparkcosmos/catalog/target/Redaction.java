@@ -41,6 +41,7 @@ public final class Redaction {
     if (spark != null) {
       extend(spark.conf());
     }
+    extensions.injectPostHocResolutionRule(session -> new HideTableSecrets());
     extensions.injectCheckRule(
         session ->
             plan -> {

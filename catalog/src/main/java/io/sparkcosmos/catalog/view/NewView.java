@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.view;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.ConnectionOptions;
@@ -53,6 +54,7 @@ final class NewView {
       }
     }
     Options given = Options.parse(texts);
+    ServerLimits.refuseAsProperties(given);
     if (given.isSet(ConnectionOptions.ENDPOINT)
         && !given
             .find(ConnectionOptions.ENDPOINT)
