@@ -40,16 +40,24 @@ final class LocalServer {
     Path scratch = Files.createTempDirectory("cosmos-thrift-");
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(scratch.toFile())));
-    // Hive and Derby read system properties.
+    // Hive and Derby read system properties. A connection deletes its resources folder on closing.
     Map.of(
-            "hive.server2.thrift.bind.host", host,
-            "hive.server2.thrift.port", String.valueOf(port),
-            "hive.server2.transport.mode", "binary",
-            "hive.server2.logging.operation.enabled", "false",
-            "hive.exec.scratchdir", scratch.resolve("hive").toString(),
-            "hive.exec.local.scratchdir", scratch.resolve("local").toString(),
-            "hive.downloaded.resources.dir", scratch.resolve("resources").toString(),
-            "derby.stream.error.file", scratch.resolve("derby.log").toString())
+            "hive.server2.thrift.bind.host",
+            host,
+            "hive.server2.thrift.port",
+            String.valueOf(port),
+            "hive.server2.transport.mode",
+            "binary",
+            "hive.server2.logging.operation.enabled",
+            "false",
+            "hive.exec.scratchdir",
+            scratch.resolve("hive").toString(),
+            "hive.exec.local.scratchdir",
+            scratch.resolve("local").toString(),
+            "hive.downloaded.resources.dir",
+            scratch + "/${hive.session.id}_resources",
+            "derby.stream.error.file",
+            scratch.resolve("derby.log").toString())
         .forEach(System::setProperty);
 
     SparkConf conf =
