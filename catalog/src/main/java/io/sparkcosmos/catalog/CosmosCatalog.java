@@ -11,6 +11,7 @@ import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.MetadataTables;
 import io.sparkcosmos.catalog.target.OptionLayers;
+import io.sparkcosmos.catalog.target.Redaction;
 import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.view.Views;
 import io.sparkcosmos.catalog.write.cluster.LabelFunction;
@@ -54,7 +55,7 @@ public final class CosmosCatalog
   public void initialize(String name, CaseInsensitiveStringMap options) {
     SparkLine.checkRunning();
     this.name = name;
-    this.options = Options.parse(options.asCaseSensitiveMap());
+    this.options = Options.parse(Redaction.withoutPlaceholders(options.asCaseSensitiveMap()));
   }
 
   @Override

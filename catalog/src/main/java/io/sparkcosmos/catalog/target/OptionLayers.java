@@ -7,7 +7,6 @@ import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.OptionCatalog;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.SecretForms;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -111,9 +110,6 @@ public record OptionLayers(Options account, Options defaults) {
 
   @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
   static Map<String, String> entries(SQLConf settings) {
-    Map<String, String> entries =
-        new HashMap<>(JavaConverters.mapAsJavaMap(settings.getAllConfs()));
-    entries.values().removeIf(Redaction.PLACEHOLDER::equals);
-    return entries;
+    return Redaction.withoutPlaceholders(JavaConverters.mapAsJavaMap(settings.getAllConfs()));
   }
 }

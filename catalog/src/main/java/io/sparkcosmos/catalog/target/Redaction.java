@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.target;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
@@ -13,7 +15,7 @@ import scala.runtime.BoxedUnit;
 /** Adds the connector's secrets to what Spark hides, keeping the operator's own patterns. */
 public final class Redaction {
   /** Stands in the SparkContext's configuration for a secret that only a session has. */
-  static final String PLACEHOLDER = "(a secret of one session)";
+  private static final String PLACEHOLDER = "(a secret of one session)";
 
   private static final Logger LOG = LoggerFactory.getLogger(Redaction.class);
 
@@ -48,6 +50,13 @@ public final class Redaction {
               extend(session);
               return BoxedUnit.UNIT;
             });
+  }
+
+  /** A copy of the settings. New sessions inherit the placeholders, which are no credentials. */
+  public static Map<String, String> withoutPlaceholders(Map<String, String> settings) {
+    Map<String, String> real = new HashMap<>(settings);
+    real.values().removeIf(PLACEHOLDER::equals);
+    return real;
   }
 
   private static void extend(SparkConf context) {

@@ -18,7 +18,6 @@ final class StartupConf {
         entries.put(entry._1(), entry._2());
       }
     }
-    entries.values().removeIf(Redaction.PLACEHOLDER::equals);
-    return entries;
+    return Redaction.withoutPlaceholders(entries);
   }
 }
