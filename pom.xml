@@ -59,7 +59,7 @@
       --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
     </spark.jvm.flags>
     <!-- Tests are short: the optimizing compiler costs them more than it gives. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx3g -Duser.timezone=UTC -DCOSMOS.DISABLE_IMDS_ACCESS=true</test.jvm.flags>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1500m -Xmx3g -XX:MetaspaceSize=400m -Duser.timezone=UTC -DCOSMOS.DISABLE_IMDS_ACCESS=true</test.jvm.flags>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.sparkcosmos</errorprone.flags>
   </properties>

@@ -70,8 +70,8 @@
           <argLine>${test.jvm.flags} ${spark.jvm.flags}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <!-- One JVM for all classes, so that they share one Spark and one emulator. -->
-          <forkCount>1</forkCount>
+          <!-- Two JVMs. The classes in each share one Spark and one emulator. -->
+          <forkCount>2</forkCount>
           <reuseForks>true</reuseForks>
           <forkedProcessTimeoutInSeconds>${it.timeout.seconds}</forkedProcessTimeoutInSeconds>
           <includes>

@@ -5,6 +5,7 @@ import io.sparkcosmos.catalog.codec.DocumentEditor;
 import io.sparkcosmos.catalog.codec.RowEncoder;
 import io.sparkcosmos.catalog.codec.RowHandle;
 import io.sparkcosmos.catalog.codec.RowLocator;
+import io.sparkcosmos.catalog.write.RowWriter;
 import io.sparkcosmos.catalog.write.TaskWriter;
 import io.sparkcosmos.catalog.write.WriteTasks;
 import io.sparkcosmos.catalog.write.quarantine.RowText;
@@ -13,17 +14,14 @@ import io.sparkcosmos.core.error.RejectedRowException;
 import io.sparkcosmos.core.key.PartitionKey;
 import io.sparkcosmos.writer.Rejection;
 import io.sparkcosmos.writer.RowChange;
-import java.io.IOException;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one task's inserts, updates and deletes into changes that a rival's write would stop. */
-final class ChangeWriter implements DeltaWriter<InternalRow> {
+final class ChangeWriter extends RowWriter implements DeltaWriter<InternalRow> {
   record Factory(Statement statement, WriteTasks tasks) implements DeltaWriterFactory {
     @Override
     public DeltaWriter<InternalRow> createWriter(int partitionId, long taskId) {
@@ -106,22 +104,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   }
 
   @Override
-  public WriterCommitMessage commit() {
-    return writer.commit();
-  }
-
-  @Override
-  public CustomTaskMetric[] currentMetricsValues() {
-    return writer.metrics();
-  }
-
-  @Override
-  public void abort() throws IOException {
-    writer.abort();
-  }
-
-  @Override
-  public void close() {
-    writer.close();
+  protected TaskWriter writer() {
+    return writer;
   }
 }

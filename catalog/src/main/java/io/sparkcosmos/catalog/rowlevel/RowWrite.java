@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.rowlevel;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.JobWrite;
 import io.sparkcosmos.catalog.write.WriteJob;
 import io.sparkcosmos.catalog.write.WriteMetrics;
 import io.sparkcosmos.catalog.write.WritePlans;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.connector.write.DeltaWrite;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The planned write of an UPDATE, DELETE or MERGE. */
@@ -76,28 +76,12 @@ record RowWrite(Statement statement, WritePlan plan, Clustering clustering, Runn
     return description();
   }
 
-  private record Job(Statement statement, WriteJob job) implements DeltaBatchWrite {
+  private record Job(Statement statement, WriteJob job) implements DeltaBatchWrite, JobWrite {
     @Override
     public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
       statement.changes().requireKnown();
       MergeScans.warn();
       return new ChangeWriter.Factory(statement, job.start());
-    }
-
-    /** Refusing a second attempt its commit would undo none of its writes. */
-    @Override
-    public boolean useCommitCoordinator() {
-      return false;
-    }
-
-    @Override
-    public void commit(WriterCommitMessage[] messages) {
-      job.commit(messages);
-    }
-
-    @Override
-    public void abort(WriterCommitMessage[] messages) {
-      job.abort();
     }
 
     @Override

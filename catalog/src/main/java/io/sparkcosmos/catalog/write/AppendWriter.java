@@ -7,16 +7,13 @@ import io.sparkcosmos.catalog.write.strategy.Strategies;
 import io.sparkcosmos.core.error.RejectedRowException;
 import io.sparkcosmos.writer.Rejection;
 import io.sparkcosmos.writer.RowChange;
-import java.io.IOException;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one task's rows into changes by the write's strategy. */
-final class AppendWriter implements DataWriter<InternalRow> {
+final class AppendWriter extends RowWriter {
   record Factory(Strategies strategies, WriteTasks tasks) implements DataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId) {
@@ -58,22 +55,7 @@ final class AppendWriter implements DataWriter<InternalRow> {
   }
 
   @Override
-  public WriterCommitMessage commit() {
-    return writer.commit();
-  }
-
-  @Override
-  public CustomTaskMetric[] currentMetricsValues() {
-    return writer.metrics();
-  }
-
-  @Override
-  public void abort() throws IOException {
-    writer.abort();
-  }
-
-  @Override
-  public void close() {
-    writer.close();
+  protected TaskWriter writer() {
+    return writer;
   }
 }

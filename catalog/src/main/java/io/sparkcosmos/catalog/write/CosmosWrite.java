@@ -14,7 +14,6 @@ import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** A planned append, which may be a MERGE that only inserts. */
 public record CosmosWrite(
@@ -74,26 +73,10 @@ public record CosmosWrite(
     return description();
   }
 
-  private record Job(Strategies strategies, WriteJob job) implements BatchWrite {
+  private record Job(Strategies strategies, WriteJob job) implements JobWrite {
     @Override
     public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
       return new AppendWriter.Factory(strategies, job.start());
-    }
-
-    /** Refusing a second attempt its commit would undo none of its writes. */
-    @Override
-    public boolean useCommitCoordinator() {
-      return false;
-    }
-
-    @Override
-    public void commit(WriterCommitMessage[] messages) {
-      job.commit(messages);
-    }
-
-    @Override
-    public void abort(WriterCommitMessage[] messages) {
-      job.abort();
     }
 
     @Override

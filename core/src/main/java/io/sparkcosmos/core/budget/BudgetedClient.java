@@ -2,35 +2,18 @@ package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ContainerClient;
-import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Page;
 import io.sparkcosmos.core.client.PageRequest;
 import io.sparkcosmos.core.client.PhysicalRange;
-import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** A client whose requests for documents pass a gate. */
-record BudgetedClient(ContainerClient client, Gate gate) implements ContainerClient {
-  @Override
-  public ContainerRef container() {
-    return client.container();
-  }
-
-  @Override
-  public CompletableFuture<RangeMap> ranges() {
-    return client.ranges();
-  }
-
-  @Override
-  public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
-    return client.refreshRanges(stale);
-  }
-
+record BudgetedClient(ContainerClient client, Gate gate) implements ChargedClient {
   @Override
   public CompletableFuture<Page> query(PageRequest request) {
     Price price = gate.prices.page(request.pageSize());

@@ -2,14 +2,12 @@ package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ContainerClient;
-import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Page;
 import io.sparkcosmos.core.client.PageRequest;
 import io.sparkcosmos.core.client.PhysicalRange;
-import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.ServiceException;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.util.List;
@@ -18,22 +16,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /** A meter stops a request only before it is sent, so that no outcome of a write is lost. */
-record MeteredClient(ContainerClient client, Meter meter) implements ContainerClient {
-  @Override
-  public ContainerRef container() {
-    return client.container();
-  }
-
-  @Override
-  public CompletableFuture<RangeMap> ranges() {
-    return client.ranges();
-  }
-
-  @Override
-  public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
-    return client.refreshRanges(stale);
-  }
-
+record MeteredClient(ContainerClient client, Meter meter) implements ChargedClient {
   @Override
   public CompletableFuture<Page> query(PageRequest request) {
     return metered(() -> client.query(request), Page::requestCharge);
