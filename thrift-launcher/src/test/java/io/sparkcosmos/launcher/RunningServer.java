@@ -30,7 +30,9 @@ record RunningServer(Process process, String url, Path folder) implements AutoCl
         .environment()
         .merge(
             "JAVA_OPTS",
-            "-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+            // Each of Hive's statement threads, 100 by default, keeps the session that started it.
+            "-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+                + " -Dhive.server2.async.exec.threads=20",
             (theirs, ours) -> ours + " " + theirs);
     Process process =
         builder

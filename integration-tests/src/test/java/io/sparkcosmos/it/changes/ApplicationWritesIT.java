@@ -9,7 +9,6 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the application writes between a statement's read and its write is never lost. */
@@ -71,12 +70,24 @@ class ApplicationWritesIT extends ChangeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"WHERE n > 0, false", "WHERE n > 0, true", "'', true"})
-  void aDeleteFailsWhileAMatchedDocumentSurvives(String where, boolean quarantined) {
+  @ValueSource(booleans = {false, true})
+  void aDeleteFailsWhileAMatchedDocumentSurvives(boolean quarantined) {
     put("t", A, B);
     set("write.quarantine.path", quarantined ? quarantine : "");
     beforeTheFirstWrite(() -> put("t", document("a", "'n':2")));
-    failure("DELETE FROM t " + where).contains("\"a\"");
+    failure("DELETE FROM t WHERE n > 0").contains("\"a\"");
+    assertDocuments(document("a", "'n':2"));
+  }
+
+  /** It reads no property, so only a rival that wins every race keeps a document alive. */
+  @Test
+  void aDeleteOfEverythingFailsWhileADocumentSurvives() {
+    put("t", A, B);
+    set("write.quarantine.path", quarantine);
+    emulator
+        .faults(database, "t")
+        .on(When.writes(), Fault.before(() -> put("t", document("a", "'n':2"))));
+    failure("DELETE FROM t").contains("\"a\"");
     assertDocuments(document("a", "'n':2"));
   }
 
