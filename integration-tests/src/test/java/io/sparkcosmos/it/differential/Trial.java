@@ -77,9 +77,14 @@ final class Trial {
     List<Row> rows = createViews();
     List<Query> queries =
         Stream.generate(new Queries(dice, layout, rows)::next).limit(QUERIES).toList();
-    localAnswers.putAll(
-        runner.runTogether(
-            queries.stream().filter(query -> query.shape() != Shape.JOIN).toList(), "copy"));
+    try {
+      localAnswers.putAll(
+          runner.runTogether(
+              queries.stream().filter(query -> query.shape() != Shape.JOIN).toList(), "copy"));
+    } catch (ArithmeticException e) {
+      // Spark cannot cast a far-off date to a timestamp. The queries are then asked one by one.
+      tally.count("data sets that overflow in Spark");
+    }
     for (Query query : queries) {
       CrossTypeEquality reading = dice.pick(List.of(CrossTypeEquality.values()));
       emulator.crossTypeEquality(database, container, reading);
@@ -180,6 +185,11 @@ final class Trial {
     List<String> sent =
         requests().stream().map(each -> each.kind() + " " + each.query()).distinct().toList();
     Answer expected = mode == Mode.STRICT_SPOILED ? allRows(query, "plain") : local(query);
+    if (query.shape() == Shape.LIMIT && expected.error().contains("long overflow")) {
+      // The reference reads past the limit, where Spark's own cast fails, so it has no answer.
+      tally.count("limits without a reference");
+      return Optional.empty();
+    }
     if (expected.metMisfit()) {
       // The one allowed difference: documents that would have raised the error may be skipped.
       tally.count(answer.failed() ? "both met a misfit" : "skipped a misfit");
