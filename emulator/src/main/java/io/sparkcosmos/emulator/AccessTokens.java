@@ -67,7 +67,7 @@ public final class AccessTokens {
             }
             yield Role.READER;
           }
-          case ACCOUNT, RANGES, QUERY_PLAN, QUERY, READ -> Role.READER;
+          case ACCOUNT, RANGES, QUERY_PLAN, QUERY, CHANGE_FEED, READ -> Role.READER;
           case WRITE, BATCH, BULK, OTHER -> Role.CONTRIBUTOR;
         };
     if (role.compareTo(needed) < 0) {

@@ -124,6 +124,25 @@ public final class CosmosEmulator implements AutoCloseable {
     account.container(database, container).switches().crossTypeEquality(reading);
   }
 
+  /**
+   * Whether replaces and deletes in the feed of all versions carry the {@code previous} version.
+   */
+  public void previousImages(String database, String container, boolean sent) {
+    account.container(database, container).switches().previousImages(sent);
+  }
+
+  /** Drops the history of all versions, so that a token from before any change so far gets 400. */
+  public void expireHistory(String database, String container) {
+    account.container(database, container).expireHistory();
+  }
+
+  /**
+   * Without continuous backup, which an account has at first, the feed of all versions gets 400.
+   */
+  public void continuousBackup(boolean enabled) {
+    account.continuousBackup(enabled);
+  }
+
   @Override
   public void close() {
     server.close();

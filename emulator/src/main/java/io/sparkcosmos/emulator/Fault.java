@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public final class Fault {
   }
 
   /** What a fault can reach. {@code landLater} carries the request out under no rule. */
-  record Scene(Container container, HeldRequests held, Runnable landLater) {}
+  record Scene(
+      Container container, HeldRequests held, Runnable landLater, LongConsumer endFeedAfter) {}
 
   private final String name;
   private final Stage stage;
@@ -113,6 +115,21 @@ public final class Fault {
         (scene, serve) -> {
           scene.held().add(overtakers, scene.landLater());
           return Response.none();
+        });
+  }
+
+  /**
+   * The change feed that the request addresses seems to hold only its first {@code changes},
+   * counted from its beginning. Past them it answers 304 and leaves the reader where it is. A
+   * request for "now" still learns the newest LSN.
+   */
+  public static Fault endFeedAfter(long changes) {
+    return of(
+        "endFeedAfter",
+        Stage.REPLY,
+        (scene, serve) -> {
+          scene.endFeedAfter().accept(changes);
+          return serve.get();
         });
   }
 

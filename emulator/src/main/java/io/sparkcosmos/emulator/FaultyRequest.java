@@ -7,11 +7,19 @@ import io.sparkcosmos.emulator.store.Partition;
 import io.sparkcosmos.emulator.store.ServiceException;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** One request on its way through a container's faults: rules, then throughput, then replica. */
 final class FaultyRequest {
+  /** Carries the request out against a replica. */
+  interface Handler {
+    Response apply(Container source, OperationGate gate, long endFeedAfter);
+  }
+
+  private static final Set<RequestKind> READS =
+      Set.of(RequestKind.READ, RequestKind.QUERY, RequestKind.CHANGE_FEED);
+
   private final Request request;
   private final RequestKind kind;
   private final Container container;
@@ -19,14 +27,10 @@ final class FaultyRequest {
   private final List<Rule> rules;
   private final Meter meter;
   private final Trace trace;
-  private final BiFunction<Container, OperationGate, Response> handler;
+  private final Handler handler;
+  private long endFeedAfter = ChangeFeedRequest.NO_EARLY_END;
 
-  FaultyRequest(
-      Request request,
-      Container container,
-      Faults faults,
-      Trace trace,
-      BiFunction<Container, OperationGate, Response> handler) {
+  FaultyRequest(Request request, Container container, Faults faults, Trace trace, Handler handler) {
     this.request = request;
     this.kind = request.kind();
     this.container = container;
@@ -39,7 +43,10 @@ final class FaultyRequest {
 
   Response answer(Runnable landLater) {
     Arrival arrival = new Arrival(kind, partitions(), request::text);
-    return applyRules(0, arrival, new Fault.Scene(container, faults.held(), landLater));
+    return applyRules(
+        0,
+        arrival,
+        new Fault.Scene(container, faults.held(), landLater, changes -> endFeedAfter = changes));
   }
 
   private Response applyRules(int first, Arrival arrival, Fault.Scene scene) {
@@ -64,9 +71,10 @@ final class FaultyRequest {
     }
     LaggingReplica replica = faults.replica();
     Response response =
-        replica != null && (kind == RequestKind.READ || kind == RequestKind.QUERY)
-            ? replica.read(request, trace, source -> handler.apply(source, OperationGate.OPEN))
-            : handler.apply(container, this::pass);
+        replica != null && READS.contains(kind)
+            ? replica.read(
+                request, trace, source -> handler.apply(source, OperationGate.OPEN, endFeedAfter))
+            : handler.apply(container, this::pass, endFeedAfter);
     if (kind != RequestKind.BULK) {
       partitions.forEach(each -> meter.spend(each, response.charge() / partitions.size()));
     }

@@ -75,7 +75,7 @@ final class Gateway {
       case OFFER -> metadata.offers(request, trace);
       case RANGES -> RangeFeed.answer(request, resolver.container(request, trace));
       case QUERY_PLAN -> QueryPlans.answer(request, resolver.container(request, trace), trace);
-      case QUERY, READ, WRITE, BATCH, BULK -> documents(request, trace);
+      case QUERY, CHANGE_FEED, READ, WRITE, BATCH, BULK -> documents(request, trace);
       case OTHER -> throw request.notImplemented();
     };
   }
@@ -93,20 +93,28 @@ final class Gateway {
     Container container = resolver.container(request, trace);
     Faults own = faults.find(container);
     if (own == null) {
-      return carryOut(request, container, trace, OperationGate.OPEN);
+      return carryOut(request, container, trace);
     }
     return new FaultyRequest(
             request,
             container,
             own,
             trace,
-            (source, gate) -> carryOut(request, source, trace, gate))
+            (source, gate, endFeedAfter) -> carryOut(request, source, trace, gate, endFeedAfter))
         .answer(() -> landLate(request));
   }
 
-  private Response carryOut(Request request, Container container, Trace trace, OperationGate gate) {
+  private Response carryOut(Request request, Container container, Trace trace) {
+    return carryOut(request, container, trace, OperationGate.OPEN, ChangeFeedRequest.NO_EARLY_END);
+  }
+
+  private Response carryOut(
+      Request request, Container container, Trace trace, OperationGate gate, long endFeedAfter) {
     return switch (request.kind()) {
       case QUERY -> queries.answer(request, container, trace);
+      case CHANGE_FEED ->
+          new ChangeFeedRequest(request, container, endFeedAfter)
+              .answer(account.hasContinuousBackup());
       case BATCH, BULK -> new BatchRequest(request, container, trace, gate).answer();
       default -> PointRequests.answer(request, container, trace);
     };
@@ -116,8 +124,7 @@ final class Gateway {
     Trace trace = new Trace();
     trace.faults.add("landed");
     Response response =
-        Response.orRefusal(
-            () -> carryOut(request, resolver.container(request, trace), trace, OperationGate.OPEN));
+        Response.orRefusal(() -> carryOut(request, resolver.container(request, trace), trace));
     log.add(trace.toLogged(request, response, clock.instant()));
   }
 

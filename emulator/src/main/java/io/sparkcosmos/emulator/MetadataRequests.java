@@ -10,6 +10,8 @@ import io.sparkcosmos.emulator.store.Json;
 import io.sparkcosmos.emulator.store.ServiceException;
 import io.sparkcosmos.emulator.store.Snapshot;
 import io.sparkcosmos.emulator.store.Throughput;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +71,11 @@ final class MetadataRequests {
       case CREATE -> {
         Container container = database.create(body(request), throughput(request), partitions);
         trace.container = container.definition().name();
-        yield Response.resource(201, container.toJson());
+        yield container(201, database, container);
       }
       case READ -> {
         Container container = resolver.container(request, trace);
-        Response response = Response.resource(200, container.toJson());
+        Response response = container(200, database, container);
         yield request.flag("x-ms-documentdb-populatequotainfo")
             ? withUsage(response, container)
             : response;
@@ -81,7 +83,7 @@ final class MetadataRequests {
       case REPLACE -> {
         Container container = resolver.container(request, trace);
         container.replace(body(request), request.header("If-Match"));
-        yield Response.resource(200, container.toJson());
+        yield container(200, database, container);
       }
       case DELETE -> {
         Container container = resolver.container(request, trace);
@@ -101,6 +103,13 @@ final class MetadataRequests {
           offer(account.offers().replace(id, body(request), request.header("If-Match")));
       case CREATE, DELETE -> throw request.notImplemented();
     };
+  }
+
+  /** The Java SDK builds the link for a container's change feed from this header. */
+  private static Response container(int status, Database database, Container container) {
+    String owner = URLEncoder.encode(database.name(), StandardCharsets.UTF_8).replace("+", "%20");
+    return Response.resource(status, container.toJson())
+        .header("x-ms-alt-content-path", "dbs/" + owner);
   }
 
   private static Action action(Request request) {

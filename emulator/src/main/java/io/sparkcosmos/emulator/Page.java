@@ -28,7 +28,7 @@ final class Page {
     if (isFull()) {
       return false;
     }
-    if (bytes + item.length + 1 > Limits.RESPONSE_BYTES - ENVELOPE_BYTES) {
+    if (!hasRoomFor(item.length + 1)) {
       if (items.isEmpty()) {
         throw ServiceException.tooLarge("One result is larger than the 4 MB that a page holds.");
       }
@@ -36,6 +36,17 @@ final class Page {
     }
     items.add(item);
     bytes += item.length + 1;
+    return true;
+  }
+
+  /** Adds all items or none. They may exceed the count, and on an empty page the bytes too. */
+  boolean offerTogether(List<byte[]> group) {
+    int size = group.stream().mapToInt(item -> item.length + 1).sum();
+    if (!items.isEmpty() && !hasRoomFor(size)) {
+      return false;
+    }
+    items.addAll(group);
+    bytes += size;
     return true;
   }
 
@@ -63,6 +74,10 @@ final class Page {
         new Response(200, body.put(tail).array())
             .header("x-ms-item-count", Integer.toString(items.size()));
     return continuation.isEmpty() ? response : response.header(Request.CONTINUATION, continuation);
+  }
+
+  private boolean hasRoomFor(int size) {
+    return bytes + size <= Limits.RESPONSE_BYTES - ENVELOPE_BYTES;
   }
 
   private static byte[] ascii(String text) {

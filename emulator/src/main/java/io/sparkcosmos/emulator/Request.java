@@ -132,7 +132,9 @@ final class Request {
 
   private RequestKind documentFeedKind() {
     if (!method.equals("POST")) {
-      return RequestKind.OTHER;
+      return method.equals("GET") && has(ChangeFeedRequest.MODE)
+          ? RequestKind.CHANGE_FEED
+          : RequestKind.OTHER;
     } else if (flag("x-ms-cosmos-is-query-plan-request")) {
       return RequestKind.QUERY_PLAN;
     } else if (flag("x-ms-cosmos-is-batch-request")) {

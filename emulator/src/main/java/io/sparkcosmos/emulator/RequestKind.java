@@ -10,6 +10,8 @@ public enum RequestKind {
   QUERY_PLAN,
   /** One page of a query for documents. */
   QUERY,
+  /** One page of the change feed, in either mode. */
+  CHANGE_FEED,
   /** A point read. */
   READ,
   /** A point create, upsert, replace, patch or delete. */

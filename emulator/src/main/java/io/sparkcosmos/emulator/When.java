@@ -45,6 +45,11 @@ public final class When {
     return of(false, Set.of(RequestKind.QUERY));
   }
 
+  /** Requests for the change feed. */
+  public static When changeFeed() {
+    return of(false, Set.of(RequestKind.CHANGE_FEED));
+  }
+
   /** Every request for documents. */
   public static When requests() {
     return of(false, EnumSet.allOf(RequestKind.class));

@@ -66,6 +66,12 @@ record Wire(String database, String container) {
         .header("Content-Type", "application/query+json");
   }
 
+  RawRequest feed(String mode, String rangeId) {
+    return new RawRequest("GET", "dbs/" + database + "/colls/" + container, "docs")
+        .header(ChangeFeedRequest.MODE, mode)
+        .header(Request.RANGE_ID, rangeId);
+  }
+
   private RawRequest post(String key) {
     return new RawRequest("POST", "dbs/" + database + "/colls/" + container, "docs")
         .header(Request.KEY, "[\"" + key + "\"]");

@@ -14,10 +14,19 @@ public final class Account {
   private final Versions versions;
   private final Offers offers;
   private int lastNumber;
+  private volatile boolean continuousBackup = true;
 
   public Account(Clock clock, boolean serverless) {
     this.versions = new Versions(clock);
     this.offers = new Offers(versions, serverless);
+  }
+
+  public boolean hasContinuousBackup() {
+    return continuousBackup;
+  }
+
+  public void continuousBackup(boolean enabled) {
+    continuousBackup = enabled;
   }
 
   public Offers offers() {

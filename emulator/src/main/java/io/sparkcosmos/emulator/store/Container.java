@@ -13,6 +13,8 @@ public final class Container {
   private final Versions versions;
   private final Switches switches;
   private final Documents documents = new Documents();
+  private final History history = new History();
+  private final boolean frozen;
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private volatile ContainerDefinition definition;
   private volatile ObjectNode json;
@@ -22,6 +24,7 @@ public final class Container {
     this.identity = identity;
     this.versions = versions;
     this.switches = new Switches();
+    this.frozen = false;
     this.definition = definition;
     this.json = versions.stamp(identity, definition.json());
     this.layout = Layout.empty().redivide(partitions, definition.key().isVersion1());
@@ -33,12 +36,16 @@ public final class Container {
     this.switches = original.switches;
     this.definition = original.definition;
     this.json = original.json;
+    this.frozen = true;
+    history.copyFrom(original.history);
     this.layout = original.layout.copy();
     original.documents.in(Span.ALL).forEach(document -> documents.set(document.key(), document));
   }
 
   /** The container as it is now, for a replica that goes no further. */
   public Container copy() {
+    // A position that the copy hands out must be good for all versions here, too.
+    updateHistory();
     return read(snapshot -> new Container(this));
   }
 
@@ -77,7 +84,7 @@ public final class Container {
     Lock exclusive = lock.writeLock();
     exclusive.lock();
     try {
-      Transaction transaction = new Transaction(this, documents, snapshot(), route.apply(layout));
+      Transaction transaction = new Transaction(this, documents, purged(), route.apply(layout));
       try {
         return work.apply(transaction);
       } finally {
@@ -95,11 +102,15 @@ public final class Container {
           Etags.check(ifMatch, json.path("_etag").asText());
           definition.checkCanBecome(next);
           // A longer time to live must not bring back what has already expired.
-          Snapshot before = snapshot();
+          Snapshot before = purged();
           documents.in(Span.ALL).stream()
               .filter(document -> before.live(document) == null)
               .toList()
               .forEach(expired -> documents.set(expired.key(), null));
+          layout.partitions().forEach(partition -> partition.feedIndexes().clear());
+          if (history.isRecording()) {
+            documents.watchExpiry(next.defaultTtl());
+          }
           definition = next;
           json = versions.stamp(identity, next.json());
         });
@@ -120,6 +131,31 @@ public final class Container {
     exclusively(() -> layout = layout.redivide(count, definition.key().isVersion1()));
   }
 
+  /** Brings the history of all versions up to date. Until the first call, none is kept. */
+  public void updateHistory() {
+    if (frozen) {
+      return;
+    }
+    exclusively(
+        () -> {
+          if (!history.isRecording()) {
+            history.start(layout);
+            documents.watchExpiry(definition.defaultTtl());
+          }
+          purged();
+        });
+  }
+
+  /** As if every change so far had left the retention window. */
+  public void expireHistory() {
+    exclusively(() -> history.dropAll(layout));
+  }
+
+  void publish(Partition partition, Change change) {
+    partition.feedIndexes().add(change);
+    history.add(change);
+  }
+
   long nextVersion() {
     return versions.next();
   }
@@ -137,8 +173,20 @@ public final class Container {
     return HashSpace.divide(span, 2, definition.key().isVersion1());
   }
 
+  /** A snapshot for a writer. While history is kept, each expiry before it becomes a delete. */
+  private Snapshot purged() {
+    Snapshot snapshot = snapshot();
+    Document expired;
+    while ((expired = documents.firstExpired(snapshot.now())) != null) {
+      new Transaction(this, documents, snapshot, layout.owner(expired.key().effectiveKey()))
+          .purge(expired);
+    }
+    history.trim(layout, snapshot.now());
+    return snapshot;
+  }
+
   private Snapshot snapshot() {
-    return new Snapshot(documents, layout, definition.defaultTtl(), versions.now());
+    return new Snapshot(documents, history, layout, definition.defaultTtl(), versions.now());
   }
 
   private void exclusively(Runnable change) {

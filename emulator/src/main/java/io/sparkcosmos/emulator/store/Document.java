@@ -8,6 +8,7 @@ import java.util.Set;
 
 /** One version of a document. System properties are added on the way out, to save memory. */
 public final class Document {
+  static final long NEVER = Long.MAX_VALUE;
   static final Set<String> SYSTEM_PROPERTIES =
       Set.of("_rid", "_self", "_etag", "_ts", "_attachments");
 
@@ -39,6 +40,14 @@ public final class Document {
   /** The commit that wrote this version; the writes of one transaction share it. */
   public long lsn() {
     return lsn;
+  }
+
+  long version() {
+    return version;
+  }
+
+  long timestamp() {
+    return timestamp;
   }
 
   public String rid() {
@@ -90,8 +99,9 @@ public final class Document {
     return number;
   }
 
-  boolean isExpired(int defaultTtl, long now) {
+  /** In seconds, or {@link #NEVER}. */
+  long expiry(int defaultTtl) {
     int ttl = content.ttl() == ContainerDefinition.NO_TTL ? defaultTtl : content.ttl();
-    return defaultTtl != ContainerDefinition.NO_TTL && ttl > 0 && now >= timestamp + ttl;
+    return defaultTtl != ContainerDefinition.NO_TTL && ttl > 0 ? timestamp + ttl : NEVER;
   }
 }

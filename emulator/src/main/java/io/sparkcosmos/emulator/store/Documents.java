@@ -1,11 +1,14 @@
 package io.sparkcosmos.emulator.store;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A container's documents in key order, expired ones included. Guarded by the container's lock. */
@@ -13,6 +16,8 @@ final class Documents {
   private final NavigableMap<DocumentKey, Document> sorted = new TreeMap<>();
   private final Map<String, Document> byUniqueValue = new HashMap<>();
   private long bytes;
+  private NavigableSet<Document> byExpiry = new TreeSet<>();
+  private int watchedTtl = ContainerDefinition.NO_TTL;
 
   @Nullable Document get(DocumentKey key) {
     return sorted.get(key);
@@ -28,10 +33,16 @@ final class Documents {
     if (previous != null) {
       bytes -= previous.content().size();
       previous.uniqueValues().forEach(byUniqueValue::remove);
+      if (expires(previous)) {
+        byExpiry.remove(previous);
+      }
     }
     if (document != null) {
       bytes += document.content().size();
       document.uniqueValues().forEach(value -> byUniqueValue.put(value, document));
+      if (expires(document)) {
+        byExpiry.add(document);
+      }
     }
     return previous;
   }
@@ -48,11 +59,32 @@ final class Documents {
     return in(span, DocumentKey.before(""));
   }
 
+  /** From now on, keeps the documents that will expire in the order in which they do. */
+  void watchExpiry(int defaultTtl) {
+    watchedTtl = defaultTtl;
+    byExpiry =
+        new TreeSet<>(
+            Comparator.comparingLong((Document each) -> each.expiry(defaultTtl))
+                .thenComparingLong(Document::version));
+    sorted.values().stream().filter(this::expires).forEach(byExpiry::add);
+  }
+
+  /** Only documents that are watched count. */
+  @Nullable Document firstExpired(long now) {
+    return byExpiry.isEmpty() || byExpiry.first().expiry(watchedTtl) > now
+        ? null
+        : byExpiry.first();
+  }
+
   int count() {
     return sorted.size();
   }
 
   long bytes() {
     return bytes;
+  }
+
+  private boolean expires(Document document) {
+    return document.expiry(watchedTtl) != Document.NEVER;
   }
 }

@@ -135,6 +135,18 @@ public final class KeyDefinition {
     return hash(values);
   }
 
+  /** A document's key values, each under its path without the leading slash. */
+  public ObjectNode valuesByPath(JsonNode document) {
+    ObjectNode values = Json.object();
+    for (List<String> path : paths) {
+      JsonNode value = Json.at(document, path);
+      if (!value.isMissingNode()) {
+        values.set(String.join("/", path), value);
+      }
+    }
+    return values;
+  }
+
   boolean isHierarchical() {
     return hierarchical;
   }

@@ -18,18 +18,25 @@ public final class Layout {
   private final Map<String, Partition> byId = new HashMap<>();
   private final long generation;
   private int nextId;
+  private boolean merged;
 
-  private Layout(long generation, int nextId) {
+  private Layout(long generation, int nextId, boolean merged) {
     this.generation = generation;
     this.nextId = nextId;
+    this.merged = merged;
   }
 
   static Layout empty() {
-    return new Layout(0, 0);
+    return new Layout(0, 0, false);
   }
 
   public long generation() {
     return generation;
+  }
+
+  /** Whether any partition, now or earlier, had more than one parent. */
+  public boolean hasMerged() {
+    return merged;
   }
 
   public int size() {
@@ -60,7 +67,7 @@ public final class Layout {
 
   Layout split(Function<Span, List<Span>> halves) {
     checkCount(byId.size() * 2);
-    Layout next = new Layout(generation + 1, nextId);
+    Layout next = new Layout(generation + 1, nextId, merged);
     for (Partition parent : byMin.values()) {
       List<Span> children = halves.apply(parent.span());
       if (children.size() == 1) {
@@ -73,7 +80,7 @@ public final class Layout {
   }
 
   Layout merge() {
-    Layout next = new Layout(generation + 1, nextId);
+    Layout next = new Layout(generation + 1, nextId, merged);
     List<Partition> all = partitions();
     for (int i = 0; i + 1 < all.size(); i += 2) {
       Span joined = new Span(all.get(i).span().min(), all.get(i + 1).span().max());
@@ -87,17 +94,23 @@ public final class Layout {
 
   /** The same partitions, which later commits do not advance. */
   Layout copy() {
-    Layout copy = new Layout(generation, nextId);
+    Layout copy = new Layout(generation, nextId, merged);
     for (Partition each : byMin.values()) {
       copy.add(
-          new Partition(each.id(), each.span(), each.ancestors(), each.generation(), each.lsn()));
+          new Partition(
+              each.id(),
+              each.span(),
+              each.ancestors(),
+              each.generation(),
+              each.lsn(),
+              each.historyStart()));
     }
     return copy;
   }
 
   Layout redivide(int count, boolean version1) {
     checkCount(count);
-    Layout next = new Layout(generation + 1, nextId);
+    Layout next = new Layout(generation + 1, nextId, merged);
     for (Span span : HashSpace.divide(Span.ALL, count, version1)) {
       next.addChild(span, byId.isEmpty() ? List.of() : overlapping(span));
     }
@@ -111,7 +124,9 @@ public final class Layout {
             .distinct()
             .toList();
     long lsn = parents.stream().mapToLong(Partition::lsn).max().orElse(0);
-    add(new Partition(Integer.toString(nextId++), span, ancestors, generation, lsn));
+    long historyStart = parents.stream().mapToLong(Partition::historyStart).max().orElse(0);
+    merged |= parents.size() > 1;
+    add(new Partition(Integer.toString(nextId++), span, ancestors, generation, lsn, historyStart));
   }
 
   private void add(Partition partition) {

@@ -4,17 +4,24 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A container's live documents and layout, unchanging while {@link Container#read} runs. */
 public final class Snapshot {
   private final Documents documents;
+  private final History history;
   private final Layout layout;
   private final int defaultTtl;
   private final long now;
 
-  Snapshot(Documents documents, Layout layout, int defaultTtl, long now) {
+  Snapshot(Documents documents, History history, Layout layout, int defaultTtl, long now) {
     this.documents = documents;
+    this.history = history;
     this.layout = layout;
     this.defaultTtl = defaultTtl;
     this.now = now;
@@ -71,8 +78,31 @@ public final class Snapshot {
     };
   }
 
+  /** A partition's changes after one LSN and up to another, in order. */
+  public Iterator<Change> changes(
+      Partition partition, FeedSelection selection, long after, long through) {
+    if (after >= through) {
+      return Collections.emptyIterator();
+    }
+    Supplier<Stream<Change>> source =
+        selection.allVersions()
+            ? history::changes
+            : () -> documents.in(selection.span()).stream().map(Change::writeOf);
+    Iterator<Change> changes =
+        partition
+            .feedIndexes()
+            .of(selection, source)
+            .subSet(Change.endOf(after), Change.endOf(through))
+            .iterator();
+    // The set's own stream would count the whole subset first.
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(changes, Spliterator.ORDERED), false)
+        .filter(change -> selection.allVersions() || live(change.after()) != null)
+        .iterator();
+  }
+
   @Nullable Document live(@Nullable Document document) {
-    return document == null || document.isExpired(defaultTtl, now) ? null : document;
+    return document == null || document.expiry(defaultTtl) <= now ? null : document;
   }
 
   long now() {

@@ -9,8 +9,17 @@ public final class Switches {
   private volatile int pageLimit = Integer.MAX_VALUE;
   private volatile OptionalLong raggedSeed = OptionalLong.empty();
   private volatile CrossTypeEquality crossTypeEquality = CrossTypeEquality.UNDEFINED;
+  private volatile boolean previousImages;
 
   Switches() {}
+
+  public void previousImages(boolean sent) {
+    previousImages = sent;
+  }
+
+  public boolean previousImages() {
+    return previousImages;
+  }
 
   public void pageLimit(int items) {
     if (items < 1) {

@@ -16,8 +16,6 @@ public final class Transaction {
   private final Partition partition;
   private final Deque<Change> changes = new ArrayDeque<>();
 
-  private record Change(DocumentKey key, @Nullable Document before) {}
-
   Transaction(Container container, Documents documents, Snapshot snapshot, Partition partition) {
     this.container = container;
     this.documents = documents;
@@ -54,6 +52,7 @@ public final class Transaction {
   public void commit() {
     if (!changes.isEmpty()) {
       partition.committed(partition.lsn() + 1);
+      changes.forEach(change -> container.publish(partition, change));
       changes.clear();
     }
   }
@@ -64,10 +63,15 @@ public final class Transaction {
     return outcome;
   }
 
+  void purge(Document expired) {
+    remove(expired, true);
+    commit();
+  }
+
   void rollBack() {
     while (!changes.isEmpty()) {
-      Change change = changes.pop();
-      documents.set(change.key(), change.before());
+      Change change = changes.removeLast();
+      documents.set(change.document().key(), change.before());
     }
   }
 
@@ -97,7 +101,7 @@ public final class Transaction {
   }
 
   private Outcome delete(Document current) {
-    set(current.key(), null);
+    remove(current, false);
     return Outcome.of(204, insertCharge(current.content()), null);
   }
 
@@ -122,14 +126,18 @@ public final class Transaction {
     Document document =
         new Document(
             content, container.identity(), number, version, partition.lsn() + 1, snapshot.now());
-    set(content.key(), document);
+    Document before = documents.set(content.key(), document);
+    changes.add(new Change(document.lsn(), version, snapshot.now(), before, document, false));
     return current == null
         ? Outcome.of(201, insertCharge(content), document)
         : Outcome.of(200, 2 * insertCharge(content), document);
   }
 
-  private void set(DocumentKey key, @Nullable Document document) {
-    changes.push(new Change(key, documents.set(key, document)));
+  private void remove(Document document, boolean expired) {
+    documents.set(document.key(), null);
+    changes.add(
+        new Change(
+            partition.lsn() + 1, container.nextVersion(), snapshot.now(), document, null, expired));
   }
 
   private Content content(Operation operation, ObjectNode body) {
