@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, test } from "node:test";
-import { CosmosClient } from "@azure/cosmos";
+import { ChangeFeedMode, ChangeFeedStartFrom, CosmosClient } from "@azure/cosmos";
 
 const { EMULATOR_ENDPOINT: endpoint, EMULATOR_KEY: key } = process.env;
 assert.ok(endpoint && key, "Set EMULATOR_ENDPOINT and EMULATOR_KEY from bin/cosmos-emulator's first line.");
@@ -106,4 +106,26 @@ test("a query survives a split", async () => {
     seen.push(...((await pages.fetchNext()).resources ?? []));
   }
   assert.deepEqual(sorted(seen), upTo(60));
+});
+
+test("the change feed is read in both modes", async () => {
+  const container = await filled(V2, 30);
+  const open = (changeFeedStartFrom, changeFeedMode) =>
+    container.items.getChangeFeedIterator({ changeFeedStartFrom, changeFeedMode, maxItemCount: 4 });
+  const drain = async (feed) => {
+    const changes = [];
+    for (let page = await feed.readNext(); page.statusCode !== 304; page = await feed.readNext()) {
+      changes.push(...page.result);
+    }
+    return changes;
+  };
+  const latest = open(ChangeFeedStartFrom.Beginning(), ChangeFeedMode.LatestVersion);
+  const versions = open(ChangeFeedStartFrom.Now(), ChangeFeedMode.AllVersionsAndDeletes);
+  assert.deepEqual(sorted((await drain(latest)).map(({ n }) => n)), upTo(30));
+  assert.deepEqual(await drain(versions), []);
+
+  await container.items.upsert({ id: "d1", pk: "k1" });
+  await container.item("d21", "k1").delete();
+  assert.deepEqual((await drain(latest)).map(({ id }) => id), ["d1"]);
+  assert.deepEqual((await drain(versions)).map(({ metadata }) => metadata.operationType), ["replace", "delete"]);
 });

@@ -23,6 +23,7 @@ final class ChangeFeedRequest {
   static final String SINCE = "If-Modified-Since";
   static final long NO_EARLY_END = Long.MAX_VALUE;
 
+  private static final String WIRE_FORMAT = "x-ms-cosmos-changefeed-wire-format-version";
   private static final String NOW = "*";
   private static final Pattern ETAG = Pattern.compile("\"(\\d{1,18})\"");
 
@@ -39,6 +40,9 @@ final class ChangeFeedRequest {
     this.allVersions = mode.equalsIgnoreCase("Full-Fidelity Feed");
     if (!allVersions && !mode.equalsIgnoreCase("Incremental Feed")) {
       throw ServiceException.badRequest("A-IM is Incremental Feed or Full-Fidelity Feed.");
+    }
+    if (!allVersions && request.has(WIRE_FORMAT)) {
+      throw ServiceException.notImplemented("latest versions in the envelope of all versions");
     }
   }
 

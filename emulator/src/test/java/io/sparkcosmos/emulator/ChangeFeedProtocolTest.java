@@ -98,6 +98,9 @@ class ChangeFeedProtocolTest {
     assertThat(wire.feed(LATEST, "0").header(POSITION, "5").status("")).isEqualTo("400");
     assertThat(wire.feed(LATEST, "0").header(SINCE, "today").status("")).isEqualTo("400");
     assertThat(wire.feed(ALL_VERSIONS, "0").status("")).isEqualTo("400");
+    RawRequest enveloped =
+        now(LATEST).header("x-ms-cosmos-changefeed-wire-format-version", "2021-09-15");
+    assertThat(enveloped.status("")).isEqualTo("400");
   }
 
   @Test

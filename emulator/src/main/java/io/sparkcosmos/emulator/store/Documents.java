@@ -16,7 +16,8 @@ final class Documents {
   private final NavigableMap<DocumentKey, Document> sorted = new TreeMap<>();
   private final Map<String, Document> byUniqueValue = new HashMap<>();
   private long bytes;
-  private NavigableSet<Document> byExpiry = new TreeSet<>();
+  private final NavigableSet<Document> byExpiry =
+      new TreeSet<>(Comparator.comparingLong(this::expiry).thenComparingLong(Document::version));
   private int watchedTtl = ContainerDefinition.NO_TTL;
 
   @Nullable Document get(DocumentKey key) {
@@ -61,19 +62,14 @@ final class Documents {
 
   /** From now on, keeps the documents that will expire in the order in which they do. */
   void watchExpiry(int defaultTtl) {
+    byExpiry.clear();
     watchedTtl = defaultTtl;
-    byExpiry =
-        new TreeSet<>(
-            Comparator.comparingLong((Document each) -> each.expiry(defaultTtl))
-                .thenComparingLong(Document::version));
     sorted.values().stream().filter(this::expires).forEach(byExpiry::add);
   }
 
   /** Only documents that are watched count. */
   @Nullable Document firstExpired(long now) {
-    return byExpiry.isEmpty() || byExpiry.first().expiry(watchedTtl) > now
-        ? null
-        : byExpiry.first();
+    return byExpiry.isEmpty() || expiry(byExpiry.first()) > now ? null : byExpiry.first();
   }
 
   int count() {
@@ -84,7 +80,11 @@ final class Documents {
     return bytes;
   }
 
+  private long expiry(Document document) {
+    return document.expiry(watchedTtl);
+  }
+
   private boolean expires(Document document) {
-    return document.expiry(watchedTtl) != Document.NEVER;
+    return expiry(document) != Document.NEVER;
   }
 }
