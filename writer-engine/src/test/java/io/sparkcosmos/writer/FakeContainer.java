@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
@@ -201,6 +203,11 @@ final class FakeContainer implements ContainerClient, Environment {
   @Override
   public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
     return ranges();
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

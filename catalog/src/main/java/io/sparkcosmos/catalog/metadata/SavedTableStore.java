@@ -13,19 +13,12 @@ import io.sparkcosmos.core.option.Options;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URI;
-import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CreateFlag;
-import org.apache.hadoop.fs.FileContext;
-import org.apache.hadoop.fs.Options.CreateOpts;
-import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
@@ -113,13 +106,7 @@ public final class SavedTableStore {
           folder,
           CatalogOptions.METADATA_PATH);
     }
-    FileContext files = FileContext.getFileContext(file.toUri(), hadoop);
-    Path draft = file.suffix("." + UUID.randomUUID() + ".tmp");
-    try (OutputStream out =
-        files.create(draft, EnumSet.of(CreateFlag.CREATE), CreateOpts.createParent())) {
-      out.write(json.toPrettyString().getBytes(UTF_8));
-    }
-    files.rename(draft, file, Rename.OVERWRITE);
+    WholeFiles.replace(file, json.toPrettyString(), hadoop);
   }
 
   /** Hexadecimal, since resource ids differ by letter case and some file systems do not. */

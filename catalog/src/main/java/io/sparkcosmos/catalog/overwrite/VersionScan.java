@@ -86,7 +86,7 @@ record VersionScan(JavaRDD<String> versions, DoubleSupplier requestCharge) {
     task.addTaskCompletionListener(
         ended -> {
           cursor.close();
-          charge.add(cursor.requestCharge());
+          charge.add(cursor.cost().requestCharge());
         });
     return Stream.generate(() -> cursor.hasNext() ? cursor.next() : null)
         .takeWhile(Objects::nonNull)

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.ReadOptions;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 final class CountReader implements PartitionReader<InternalRow> {
   private final Target target;
   private final ScanTask task;
-  private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
+  private Cost spent = Cost.NONE;
   private long count;
   private boolean isCounted;
 
@@ -36,7 +37,7 @@ final class CountReader implements PartitionReader<InternalRow> {
       TaskContext.get().killTaskIfInterrupted();
       try (QueryCursor cursor = new QueryCursor(client, read.query(), read.range(), pageSize)) {
         cursor.forEachRemaining(this::add);
-        spent = spent.plus(cursor);
+        spent = spent.plus(cursor.cost());
       }
     }
     isCounted = true;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.Ranges;
@@ -27,7 +28,7 @@ public final class KeyedReader implements AutoCloseable {
   private final RowDecoder decoder;
   private final int pageSize;
   private final Consumer<CustomTaskMetric[]> totals;
-  private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
+  private Cost spent = Cost.NONE;
   private Iterator<ScanTask.Read> reads = Collections.emptyIterator();
   private @Nullable QueryCursor cursor;
 
@@ -87,7 +88,7 @@ public final class KeyedReader implements AutoCloseable {
   }
 
   private void charge(QueryCursor ended) {
-    spent = spent.plus(ended);
+    spent = spent.plus(ended.cost());
     totals.accept(ScanMetrics.values(spent, decoder.mismatches()));
   }
 }

@@ -7,6 +7,7 @@ import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.catalog.filter.SqlText;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.OperationResult;
 import io.sparkcosmos.core.client.Retries;
@@ -66,7 +67,7 @@ final class PointReader implements PartitionReader<InternalRow> {
 
   @Override
   public CustomTaskMetric[] currentMetricsValues() {
-    return ScanMetrics.values(new ScanMetrics.Cost(charge, requests, bytes), decoder.mismatches());
+    return ScanMetrics.values(new Cost(charge, requests, bytes), decoder.mismatches());
   }
 
   @Override

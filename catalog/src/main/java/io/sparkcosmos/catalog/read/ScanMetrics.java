@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.read;
 
-import io.sparkcosmos.core.client.QueryCursor;
+import io.sparkcosmos.core.client.Cost;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.connector.metric.CustomMetric;
@@ -16,22 +16,11 @@ public final class ScanMetrics {
 
   private ScanMetrics() {}
 
-  record Cost(double requestCharge, long requests, long bytes) {
-    static final Cost NONE = new Cost(0, 0, 0);
-
-    Cost plus(QueryCursor cursor) {
-      return new Cost(
-          requestCharge + cursor.requestCharge(),
-          requests + cursor.requests(),
-          bytes + cursor.bytes());
-    }
-  }
-
   public static CustomMetric[] supported() {
     return new CustomMetric[] {CHARGE, REQUESTS, BYTES, MISMATCHES};
   }
 
-  static CustomTaskMetric[] values(Cost cost, long mismatches) {
+  public static CustomTaskMetric[] values(Cost cost, long mismatches) {
     return new CustomTaskMetric[] {
       new Value(CHARGE.name(), Math.round(cost.requestCharge() * 100)),
       new Value(REQUESTS.name(), cost.requests()),

@@ -8,6 +8,7 @@ import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.option.ReadOptions;
 import java.util.Iterator;
@@ -44,7 +45,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
   private final Iterator<ScanTask.Read> reads;
   private final RowDecoder decoder;
   private final boolean isCustom;
-  private ScanMetrics.Cost spent = ScanMetrics.Cost.NONE;
+  private Cost spent = Cost.NONE;
   private QueryCursor cursor;
   private long given;
   private @Nullable InternalRow row;
@@ -86,7 +87,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
       }
       // Spark looks for cancellation only between rows, and many ranges in a row may be empty.
       TaskContext.get().killTaskIfInterrupted();
-      spent = spent.plus(cursor);
+      spent = spent.plus(cursor.cost());
       cursor = open(reads.next());
     }
     return true;
@@ -99,7 +100,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
 
   @Override
   public CustomTaskMetric[] currentMetricsValues() {
-    return ScanMetrics.values(spent.plus(cursor), decoder.mismatches());
+    return ScanMetrics.values(spent.plus(cursor.cost()), decoder.mismatches());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.table;
 
+import io.sparkcosmos.catalog.feed.ChangesTable;
 import io.sparkcosmos.catalog.infer.ShapeTable;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.read.FeedRangesTable;
@@ -19,6 +20,7 @@ public final class MetadataTables {
     String[] namespace = identifier.namespace();
     Identifier container = Identifier.of(new String[] {namespace[0]}, namespace[1]);
     return switch (identifier.name().toLowerCase(Locale.ROOT)) {
+      case "changes" -> ChangesTable.of(ContainerTables.load(account, container));
       case "feed_ranges" ->
           new FeedRangesTable(ContainerTables.load(account, container).state().target(Map.of()));
       case "markers" ->

@@ -9,13 +9,17 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** A column that every table has, though {@code SELECT *} leaves it out. */
-record SystemColumn(String name, DataType dataType, String comment) implements MetadataColumn {
+public record SystemColumn(String name, DataType dataType, String comment)
+    implements MetadataColumn {
+  public static final SystemColumn RAW_BODY =
+      new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON");
+
   static final List<SystemColumn> ALL =
       Stream.concat(
               Stream.of(
                   new SystemColumn("_etag", DataTypes.StringType, "Changes with every write"),
                   new SystemColumn("_ts", DataTypes.LongType, "The last write, in epoch seconds"),
-                  new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON")),
+                  RAW_BODY),
               Arrays.stream(RowHandle.values()).map(SystemColumn::of))
           .toList();
 

@@ -1,32 +1,24 @@
 package io.sparkcosmos.catalog.view;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.catalog.metadata.WholeFiles;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.option.CatalogOptions;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CreateFlag;
-import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Options.CreateOpts;
-import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -109,18 +101,11 @@ final class ViewStore {
   /** Replaces the file in one step, or deletes it if there is no content. */
   private void change(Path file, @Nullable JsonNode content) {
     try {
-      Path full = file.getFileSystem(hadoop).makeQualified(file);
-      FileContext files = FileContext.getFileContext(full.toUri(), hadoop);
       if (content == null) {
-        files.delete(full, false);
-        return;
+        file.getFileSystem(hadoop).delete(file, false);
+      } else {
+        WholeFiles.replace(file, content.toPrettyString(), hadoop);
       }
-      Path draft = full.suffix("." + UUID.randomUUID() + ".tmp");
-      try (OutputStream out =
-          files.create(draft, EnumSet.of(CreateFlag.CREATE), CreateOpts.createParent())) {
-        out.write(content.toPrettyString().getBytes(UTF_8));
-      }
-      files.rename(draft, full, Rename.OVERWRITE);
     } catch (IOException e) {
       throw failure("change", file, e);
     }

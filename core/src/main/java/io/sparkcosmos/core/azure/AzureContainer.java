@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.core.azure.Request.Resource;
 import io.sparkcosmos.core.azure.Request.Verb;
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerGoneException;
 import io.sparkcosmos.core.client.ContainerRef;
@@ -106,22 +108,33 @@ final class AzureContainer implements ContainerClient {
   }
 
   private Request pageRequest(PageRequest page) {
-    FeedRange whole = page.partition().range();
-    if (!whole.intersect(page.range()).equals(Optional.of(page.range()))) {
-      throw new IllegalArgumentException(page.range() + " is not within " + page.partition());
+    return within(request(Verb.QUERY, documents), page.partition(), page.range())
+        .withQuery(page.query())
+        .with(Headers.PAGE_SIZE, Integer.toString(page.pageSize()))
+        .with(Headers.CONTINUATION, page.continuation());
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest page) {
+    return call(
+        () ->
+            ChangeFeeds.asking(
+                within(request(Verb.LIST, documents), page.partition(), page.range()), page),
+        (request, map) -> shared.reads().send(request, freshness, page::partition),
+        reply -> ChangeFeeds.page(reply, "read the changes of " + container.name()));
+  }
+
+  private static Request within(Request plain, PhysicalRange partition, FeedRange range) {
+    if (!partition.range().intersect(range).equals(Optional.of(range))) {
+      throw new IllegalArgumentException(range + " is not within " + partition);
     }
-    Request request =
-        request(Verb.QUERY, documents)
-            .withQuery(page.query())
-            .with(Headers.RANGE_ID, page.partition().id())
-            .with(Headers.PAGE_SIZE, Integer.toString(page.pageSize()))
-            .with(Headers.CONTINUATION, page.continuation());
-    return page.range().equals(whole)
+    Request request = plain.with(Headers.RANGE_ID, partition.id());
+    return range.equals(partition.range())
         ? request
         : request
             .with(Headers.KEY_TYPE, "EffectivePartitionKeyRange")
-            .with(Headers.START_KEY, page.range().min())
-            .with(Headers.END_KEY, page.range().max());
+            .with(Headers.START_KEY, range.min())
+            .with(Headers.END_KEY, range.max());
   }
 
   @Override

@@ -47,7 +47,8 @@ final class FreshReads {
   /** The token names the partition that answered, which a stale map might not. */
   private void noteCovered(Reply reply, long write) {
     String token = reply.header(Headers.SESSION_TOKEN);
-    if (token != null && token.contains(":") && reply.status().isSuccess()) {
+    boolean answered = reply.status().isSuccess() || reply.status().isNotModified();
+    if (token != null && token.contains(":") && answered) {
       covered.merge(token.substring(0, token.indexOf(':')), write, Math::max);
     }
   }

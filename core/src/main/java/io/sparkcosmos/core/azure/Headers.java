@@ -15,7 +15,11 @@ final class Headers {
   static final String CONTINUATION_LIMIT = "x-ms-documentdb-responsecontinuationtokenlimitinkb";
   static final String END_KEY = "x-ms-end-epk";
   static final String ETAG = "etag";
+  static final String FEED_FORMAT = "x-ms-cosmos-changefeed-wire-format-version";
+  static final String FEED_MODE = "A-IM";
   static final String IF_MATCH = "If-Match";
+  static final String IF_MODIFIED_SINCE = "If-Modified-Since";
+  static final String IF_NONE_MATCH = "If-None-Match";
   static final String IS_BATCH = "x-ms-cosmos-is-batch-request";
   static final String IS_QUERY = "x-ms-documentdb-isquery";
   static final String KEY_TYPE = "x-ms-read-key-type";

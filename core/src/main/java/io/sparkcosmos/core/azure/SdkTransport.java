@@ -355,7 +355,7 @@ final class SdkTransport {
       sdkRequest.useGatewayMode = true;
     } else {
       // The SDK parses what replicas send, and has only one switch for the whole JVM.
-      sdkRequest.useGatewayMode = request.allowsDuplicates();
+      sdkRequest.useGatewayMode = request.allowsDuplicates() || ChangeFeeds.needsGateway(request);
       sdkRequest.setResourceId(request.containerId());
       sdkRequest.requestContext.resolvedCollectionRid = request.containerId();
       sdkRequest.requestContext.setNRegionSynchronousCommitEnabled(

@@ -1,6 +1,8 @@
 package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
@@ -20,6 +22,18 @@ record BudgetedClient(ContainerClient client, Gate gate) implements ChargedClien
     return gate.enter(
         new WholeTicket<>(
             gate, price, 1, () -> client.query(request), Page::requestCharge, page -> true));
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+    return gate.enter(
+        new WholeTicket<>(
+            gate,
+            gate.prices.page(request.pageSize()),
+            1,
+            () -> client.readChanges(request),
+            ChangePage::requestCharge,
+            page -> request.after() == ChangeRequest.NOW || !page.items().isEmpty()));
   }
 
   @Override

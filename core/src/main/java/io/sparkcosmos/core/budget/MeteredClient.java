@@ -1,6 +1,8 @@
 package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.Operation;
@@ -20,6 +22,11 @@ record MeteredClient(ContainerClient client, Meter meter) implements ChargedClie
   @Override
   public CompletableFuture<Page> query(PageRequest request) {
     return metered(() -> client.query(request), Page::requestCharge);
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+    return metered(() -> client.readChanges(request), ChangePage::requestCharge);
   }
 
   @Override

@@ -24,6 +24,9 @@ public interface ContainerClient {
   /** Never fetches a query plan, so ORDER BY, TOP and aggregates apply to this range alone. */
   CompletableFuture<Page> query(PageRequest request);
 
+  /** A page of the change feed. If there is nothing new, it is empty. */
+  CompletableFuture<ChangePage> readChanges(ChangeRequest request);
+
   /**
    * A point read. A missing document is a result with status 404; an id unfit for a path, such as
    * one with a slash, is refused.

@@ -1,6 +1,8 @@
 package io.sparkcosmos.core.client;
 
 import io.sparkcosmos.core.error.ConnectorException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,11 +19,16 @@ public final class Futures {
 
   /**
    * The future's value, or its failure as it was raised. An interrupt cancels the request, stays
-   * set on the thread, and is reported as a {@link ConnectorException}.
+   * set on the thread, and is reported as by {@link #interrupted}.
    */
   public static <T> T await(CompletableFuture<T> future) {
+    return await(future, LONGEST_WAIT);
+  }
+
+  /** Likewise, for work that is more than one request. */
+  public static <T> T await(CompletableFuture<T> future, Duration limit) {
     try {
-      return future.get(LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS);
+      return future.get(limit.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException e) {
       Throwable cause = unwrap(e);
       if (cause instanceof Error error) {
@@ -33,7 +40,7 @@ public final class Futures {
     } catch (TimeoutException e) {
       future.cancel(true);
       throw new ServiceException(
-          "Cosmos DB did not answer within " + LONGEST_WAIT.toMinutes() + " minutes.",
+          "Cosmos DB did not answer within " + limit.toMinutes() + " minutes.",
           new Status(408, 0),
           Duration.ZERO);
     } catch (InterruptedException e) {
@@ -50,8 +57,11 @@ public final class Futures {
     return isWrapper && cause != null ? unwrap(cause) : failure;
   }
 
-  static ConnectorException interrupted(InterruptedException cause) {
+  /** In the one unchecked form that Spark takes for a stream being stopped, not for its failure. */
+  public static UncheckedIOException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
-    return new ConnectorException("Interrupted while waiting for Cosmos DB.", cause);
+    InterruptedIOException interruption = new InterruptedIOException();
+    interruption.initCause(cause);
+    return new UncheckedIOException("Interrupted while waiting for Cosmos DB.", interruption);
   }
 }

@@ -36,9 +36,7 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   private boolean readsAhead;
   private @Nullable Sent ahead;
   private long pagesWithResults;
-  private double requestCharge;
-  private long requests;
-  private long bytes;
+  private Cost cost = Cost.NONE;
 
   /** Makes no request until the first result is asked for. */
   public QueryCursor(ContainerClient client, Query query, FeedRange range, int pageSize) {
@@ -72,7 +70,7 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   }
 
   private Page nextPage() {
-    Retries retries = new Retries(Retries.Patience.DATA, Retries.Time.REAL);
+    Retries retries = Retries.forDocuments();
     RangeMap map = partitions != null ? partitions : Ranges.of(client);
     while (true) {
       partitions = map;
@@ -110,7 +108,7 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
 
   private Sent send(RangeMap map) {
     PageRequest request = nextRequest(map);
-    requests++;
+    cost = cost.plus(Cost.ONE_REQUEST);
     return new Sent(request, client.query(request));
   }
 
@@ -125,23 +123,12 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   }
 
   private void count(Page page) {
-    requestCharge += page.requestCharge();
-    bytes += page.bytes();
+    cost = cost.plus(new Cost(page.requestCharge(), 0, page.bytes()));
   }
 
-  /** The request units that the pages so far have cost. */
-  public double requestCharge() {
-    return requestCharge;
-  }
-
-  /** The page requests made so far, failed ones included. */
-  public long requests() {
-    return requests;
-  }
-
-  /** The size of the pages received so far. */
-  public long bytes() {
-    return bytes;
+  /** What the pages so far have cost. */
+  public Cost cost() {
+    return cost;
   }
 
   @Override

@@ -62,9 +62,14 @@ public final class Retries {
     this.attemptStartMillis = time.millis();
   }
 
+  /** For a caller that changes its request between attempts. */
+  public static Retries forDocuments() {
+    return new Retries(Patience.DATA, Time.REAL);
+  }
+
   /** Reads documents, again after each deferral or fault. */
   public static <T> T read(Supplier<T> request) {
-    return new Retries(Patience.DATA, Time.REAL).run(request, true);
+    return forDocuments().run(request, true);
   }
 
   /** Reads metadata likewise, but gives up sooner. */
@@ -91,7 +96,7 @@ public final class Retries {
   }
 
   /** Waits until the next attempt is due, or throws if there should be none. */
-  void pauseOrThrow(ServiceException failure) {
+  public void pauseOrThrow(ServiceException failure) {
     Status status = failure.status();
     if (!status.isDeferred() && !status.isInDoubt()) {
       throw failure;

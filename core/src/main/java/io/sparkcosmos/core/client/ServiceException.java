@@ -36,7 +36,7 @@ public final class ServiceException extends ConnectorException {
   }
 
   /** The same failure, with one more sentence. */
-  ServiceException adding(String sentence) {
+  public ServiceException adding(String sentence) {
     return new ServiceException(getMessage() + " " + sentence, status, retryAfter, requestCharge);
   }
 }

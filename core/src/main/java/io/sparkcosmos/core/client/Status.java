@@ -8,6 +8,11 @@ public record Status(int code, int subStatus) implements Serializable {
     return code >= 200 && code < 300;
   }
 
+  /** A change feed has nothing after the given position. */
+  public boolean isNotModified() {
+    return code == 304;
+  }
+
   /** The document or resource does not exist. A 404 with a substatus means something else. */
   public boolean isNotFound() {
     return code == 404 && subStatus == 0;

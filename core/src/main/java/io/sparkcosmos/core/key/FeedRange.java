@@ -69,6 +69,11 @@ public record FeedRange(String min, String max) implements Serializable, Compara
     return from.compareTo(to) < 0 ? Optional.of(new FeedRange(from, to)) : Optional.empty();
   }
 
+  /** The part of this range that lies above an overlapping one, if any. */
+  public Optional<FeedRange> above(FeedRange other) {
+    return intersect(new FeedRange(other.max, max));
+  }
+
   @Override
   public int compareTo(FeedRange other) {
     return ORDER.compare(this, other);

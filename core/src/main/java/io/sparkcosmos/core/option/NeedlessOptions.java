@@ -13,6 +13,7 @@ public final class NeedlessOptions {
           "account.azureEnvironment.management.scope",
           "account.resourceGroupName",
           "account.subscriptionId",
+          "changeFeed.performance.monitoring.enabled",
           "clientTelemetry.enabled",
           "clientTelemetry.endpoint",
           "diagnostics",

@@ -28,6 +28,7 @@ public final class OptionCatalog {
           new Topic("Catalog", declaredIn(CatalogOptions.class)),
           new Topic("Reading", declaredIn(ReadOptions.class)),
           new Topic("Schema inference and custom queries", declaredIn(InferenceOptions.class)),
+          new Topic("Change feed", declaredIn(FeedOptions.class)),
           new Topic("Values", declaredIn(ValueOptions.class)),
           new Topic("Throughput", declaredIn(ThroughputOptions.class)),
           new Topic("Writing", declaredIn(WriteOptions.class)),

@@ -18,13 +18,19 @@ public final class RefusedOptions {
       prefixed(
           Map.of(
               "accountDataResolverServiceName",
-                  PLUG_IN + "Give the endpoint and credential as options.",
-              "account.clientBuilderInterceptors", PLUG_IN + "Use the connection options.",
-              "account.clientInterceptors", PLUG_IN + "Use the connection options.",
+              PLUG_IN + "Give the endpoint and credential as options.",
+              "account.clientBuilderInterceptors",
+              PLUG_IN + "Use the connection options.",
+              "account.clientInterceptors",
+              PLUG_IN + "Use the connection options.",
+              "changeFeed.batchCheckpointLocation.ignoreWhenInvalid",
+              "It would start again in silence when a checkpoint is that of a dropped container. Delete that checkpoint instead.",
               "write.onRetryCommitInterceptor",
-                  PLUG_IN + "Retries are counted in the write's metrics.",
-              "metrics.azureMonitor.connectionString", MONITOR,
-              "diagnostics.azureMonitor.enabled", MONITOR));
+              PLUG_IN + "Retries are counted in the write's metrics.",
+              "metrics.azureMonitor.connectionString",
+              MONITOR,
+              "diagnostics.azureMonitor.enabled",
+              MONITOR));
 
   private RefusedOptions() {}
 

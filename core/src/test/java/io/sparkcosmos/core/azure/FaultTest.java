@@ -220,7 +220,7 @@ class FaultTest {
     ids.addAll(TestAccount.drain(cursor));
 
     assertThat(ids).containsExactlyInAnyOrderElementsOf(TestAccount.ids(5));
-    assertThat(cursor.requests()).isEqualTo(proxy.seen.size()).isEqualTo(5);
+    assertThat(cursor.cost().requests()).isEqualTo(proxy.seen.size()).isEqualTo(5);
   }
 
   @Test

@@ -71,10 +71,10 @@ class ScanTest {
     assertThat(TestAccount.drain(cursor)).hasSize(10);
     List<LoggedRequest> log = EMULATOR.requests().all();
     assertThat(log).hasSize(3).allMatch(request -> request.kind() == RequestKind.QUERY);
-    assertThat(cursor.requests()).isEqualTo(3);
-    assertThat(cursor.requestCharge())
+    assertThat(cursor.cost().requests()).isEqualTo(3);
+    assertThat(cursor.cost().requestCharge())
         .isCloseTo(log.stream().mapToDouble(LoggedRequest::charge).sum(), within(0.05));
-    assertThat(cursor.bytes()).isPositive();
+    assertThat(cursor.cost().bytes()).isPositive();
   }
 
   @Test
@@ -99,13 +99,13 @@ class ScanTest {
 
     for (int i = 0; i < 8; i++) {
       cursor.next();
-      requests.add(cursor.requests());
+      requests.add(cursor.cost().requests());
     }
     cursor.close();
 
     assertThat(requests).containsExactly(1L, 1L, 2L, 2L, 4L, 4L, 5L, 5L);
     assertThat(cursor.hasNext()).isFalse();
-    assertThat(cursor.requests()).isEqualTo(5);
+    assertThat(cursor.cost().requests()).isEqualTo(5);
   }
 
   @Test

@@ -1,6 +1,8 @@
 package io.sparkcosmos.core.budget;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Operation;
@@ -58,6 +60,11 @@ final class MeteredContainer implements ContainerClient {
   @Override
   public CompletableFuture<BatchResult> transact(PartitionKey key, List<Operation> operations) {
     return bulk(null, operations);
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

@@ -26,7 +26,7 @@ class MicrosoftOptionsTest {
         case "refused" ->
             assertThatThrownBy(() -> Options.parse(given))
                 .isInstanceOf(ConnectorException.class)
-                .hasMessageMatching(".*(plug-in class|Azure Monitor).*")
+                .hasMessageMatching(".*(plug-in class|Azure Monitor|Delete that checkpoint).*")
                 .hasMessageNotContaining("InstrumentationKey");
         default -> throw new AssertionError(fate);
       }

@@ -1,6 +1,8 @@
 package io.sparkcosmos.writer.simulation;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Operation;
@@ -129,6 +131,11 @@ enum Mutant implements UnaryOperator<ContainerClient> {
       @Override
       public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
         return client.refreshRanges(stale);
+      }
+
+      @Override
+      public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+        throw new UnsupportedOperationException();
       }
 
       @Override

@@ -1,6 +1,8 @@
 package io.sparkcosmos.writer.simulation;
 
 import io.sparkcosmos.core.client.BatchResult;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ChangeRequest;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.Operation;
@@ -41,6 +43,11 @@ final class SimulatedClient implements ContainerClient {
   @Override
   public CompletableFuture<RangeMap> refreshRanges(RangeMap stale) {
     return known != null && !known.equals(stale) ? ranges() : readRanges();
+  }
+
+  @Override
+  public CompletableFuture<ChangePage> readChanges(ChangeRequest request) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

@@ -1,0 +1,56 @@
+package io.sparkcosmos.catalog.feed;
+
+import com.github.benmanes.caffeine.cache.Interner;
+import io.sparkcosmos.catalog.target.ServerLimits;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.feed.FeedOffset;
+import io.sparkcosmos.core.option.FeedOptions;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The start and end of a batch read, as kept in a folder. Spark does not tell a source whether its
+ * rows were put to use, so the user moves the end over the start. Until then, every read gets the
+ * same end: a later one could be promoted although its rows were never stored.
+ */
+record BatchCheckpoint(FeedOffset start, FeedOffset end) {
+  private static final Interner<String> FOLDERS = Interner.newWeakInterner();
+
+  static BatchCheckpoint open(String folder, FeedPlanner planner) {
+    ServerLimits.refuseWrite("keep a checkpoint in " + FeedOptions.BATCH_CHECKPOINT);
+    if (folder.isEmpty()) {
+      throw new ConnectorException(
+          FeedOptions.BATCH_CHECKPOINT + " is empty. Name a folder, or leave the option out.");
+    }
+    // One statement may plan two scans of the feed at once.
+    synchronized (FOLDERS.intern(folder)) {
+      return settle(
+          new OffsetFile(new Path(folder, "startOffset")),
+          new OffsetFile(new Path(folder, "latestOffset")),
+          planner);
+    }
+  }
+
+  private static BatchCheckpoint settle(
+      OffsetFile startFile, OffsetFile endFile, FeedPlanner planner) {
+    Optional<String> startText = startFile.read();
+    Optional<FeedOffset> unspent =
+        endFile.read().filter(text -> !startText.equals(Optional.of(text))).map(planner::stored);
+    FeedOffset start =
+        startText
+            .map(planner::stored)
+            .or(() -> unspent.filter(end -> planner.startsNow()))
+            .orElseGet(planner::first);
+    if (unspent.isPresent()) {
+      return new BatchCheckpoint(start, unspent.get());
+    }
+    FeedOffset end =
+        startText.isEmpty() && planner.startsNow()
+            ? start
+            : planner.next(start, planner.newest(start), planner.itemLimit());
+    // The mark tells an end that found nothing new from one that was copied over the start.
+    endFile.write(end.toJson().put("read", UUID.randomUUID().toString()));
+    return new BatchCheckpoint(start, end);
+  }
+}

@@ -1,0 +1,79 @@
+package io.sparkcosmos.catalog.feed;
+
+import io.sparkcosmos.catalog.read.ScanMetrics;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.feed.Feed;
+import io.sparkcosmos.core.feed.FeedOffset;
+import io.sparkcosmos.core.option.FeedOptions;
+import io.sparkcosmos.core.option.OptionType;
+import java.time.Instant;
+import java.util.Optional;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A planned read of a change feed. As a batch, it ends where the feed does when its tasks are
+ * planned.
+ *
+ * @param since the epoch second before which a filter wants nothing, or 0
+ */
+record ChangesScan(ChangeReaders readers, long since) implements Scan, Batch {
+  @Override
+  public StructType readSchema() {
+    return readers.readSchema();
+  }
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    return new ChangeStream(readers, checkpoint);
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    Target target = readers.target();
+    FeedPlanner planner = new FeedPlanner(target);
+    Optional<String> folder = target.options().find(FeedOptions.BATCH_CHECKPOINT);
+    if (folder.isPresent()) {
+      BatchCheckpoint checkpoint = BatchCheckpoint.open(folder.get(), planner);
+      return planner.tasks(checkpoint.start(), checkpoint.end(), since, planner.itemLimit());
+    }
+    // Without a checkpoint nothing would fetch the rest, so a limit on the items does not apply.
+    FeedOffset start = planner.first();
+    return planner.tasks(start, planner.newest(start), since, Optional.empty());
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return readers;
+  }
+
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.UNSUPPORTED;
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return ScanMetrics.supported();
+  }
+
+  @Override
+  public String description() {
+    Feed feed = new FeedPlanner(readers.target()).asked().notBefore(since);
+    return "CosmosChangeFeed "
+        + readers.target()
+        + ", Mode: "
+        + OptionType.spelling(feed.mode())
+        + (feed.since() > 0 ? ", Since: " + Instant.ofEpochSecond(feed.since()) : "");
+  }
+}

@@ -1,0 +1,98 @@
+package io.sparkcosmos.catalog.feed;
+
+import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.table.SystemColumn;
+import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.target.StatementReads;
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.FeedOptions;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** A container's changes. */
+public final class ChangesTable implements SupportsRead, SupportsMetadataColumns {
+  private final TableState state;
+  private final Set<FeedColumn> own;
+
+  /** The state's columns are all of the feed's, {@code own} ones included. */
+  private ChangesTable(TableState state, Set<FeedColumn> own) {
+    this.state = state;
+    this.own = own;
+  }
+
+  public static ChangesTable ofFormat(TableState state) {
+    return new ChangesTable(state, FeedColumn.of(state.layers().resolve()));
+  }
+
+  /** It always tells deletes apart, since a read's options may choose the mode only later. */
+  public static ChangesTable of(CosmosTable container) {
+    TableState state = container.state();
+    Set<FeedColumn> own = EnumSet.of(FeedColumn.OPERATION);
+    own.addAll(FeedColumn.of(state.layers().resolve()));
+    StructType columns = FeedSchemas.extend(container.schema(), own);
+    return new ChangesTable(
+        new TableState(state.name(), state.container(), state.layers(), columns), own);
+  }
+
+  @Override
+  public String name() {
+    return Objects.requireNonNullElse(state.name(), state.container().name()) + ".changes";
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 leaves it abstract.
+  public StructType schema() {
+    return state.columns();
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return new MetadataColumn[] {SystemColumn.RAW_BODY};
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    StatementReads.add(state.container());
+    Target target = state.target(options.asCaseSensitiveMap());
+    FeedSchemas.refuseCustomQuery(target);
+    if (FeedColumn.of(target.options()).contains(FeedColumn.OPERATION)
+        && !own.contains(FeedColumn.OPERATION)) {
+      throw new ConnectorException(
+          "The columns of %s were chosen for the latest-version feed, and cannot show a delete. Set %s first, and then load the feed or create the view again."
+              .formatted(name(), FeedOptions.MODE));
+    }
+    return new ChangesScanBuilder(target, schema(), FeedSchemas.find(schema(), own));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ChangesTable table
+        && state.equals(table.state)
+        && own.equals(table.own);
+  }
+
+  @Override
+  public int hashCode() {
+    return state.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,153 @@
+package io.sparkcosmos.core.feed;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.client.ChangePage;
+import io.sparkcosmos.core.client.ContainerClient;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.Cost;
+import io.sparkcosmos.core.client.Retries;
+import io.sparkcosmos.core.client.ServiceException;
+import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.key.PartitionKey;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.OptionalLong;
+
+/**
+ * Every change of a span exactly once, in order for each key, holding one page at a time. It fails
+ * rather than stop short of the span's end. For use by one thread; an interrupt ends its wait.
+ */
+public final class ChangeCursor implements Iterator<Change> {
+  private static final Status REPLICA_BEHIND = new Status(404, 1002);
+  private static final int SPARE_ITEMS = 10;
+  private static final double SPARE_SHARE = 1.1;
+
+  /** A document, within one transaction. */
+  private record Version(long lsn, String id, PartitionKey key) {}
+
+  private final ContainerRef container;
+  private final Feed feed;
+  private final Pager pager;
+  private final int largestPage;
+  private final boolean endsInBacklog;
+  private final Deque<Span> unread = new ArrayDeque<>();
+  private Iterator<Change> changes = Collections.emptyIterator();
+  private int pageSize;
+
+  /**
+   * Makes no request until the first change is asked for.
+   *
+   * @param expected about how many changes the span holds, if more may lie behind it. Pages are
+   *     then sized so that few of those are paid for
+   */
+  public ChangeCursor(
+      ContainerClient client, Feed feed, Span span, int largestPage, OptionalLong expected) {
+    this.container = client.container();
+    this.feed = feed;
+    this.pager = new Pager(client, feed);
+    this.largestPage = largestPage;
+    this.endsInBacklog = expected.isPresent();
+    this.pageSize = pageFor(expected.orElse(largestPage));
+    if (span.length() > 0) {
+      unread.push(span);
+    }
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (!changes.hasNext() && !unread.isEmpty()) {
+      changes = Collections.emptyIterator(); // Frees the spent page before the next arrives.
+      changes = nextPage().iterator();
+    }
+    return changes.hasNext();
+  }
+
+  @Override
+  public Change next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return changes.next();
+  }
+
+  private Collection<Change> nextPage() {
+    Span span = unread.element();
+    Pager.Fetched fetched = fetchProgress(span);
+    ChangePage page = fetched.page();
+    unread.pop();
+    span.range()
+        .above(fetched.partition())
+        .ifPresent(rest -> unread.push(new Span(rest, span.after(), span.through())));
+    if (page.reached() < span.through()) {
+      FeedRange read = span.range().intersect(fetched.partition()).orElseThrow();
+      unread.push(new Span(read, page.reached(), span.through()));
+      resize(page, span);
+    }
+    List<Change> wanted = new ArrayList<>(page.items().size());
+    for (JsonNode item : page.items()) {
+      Change change = Change.of(item, feed, container.key());
+      boolean inTime = feed.since() == 0 || change.second() >= feed.since();
+      if (change.lsn() > span.after() && change.lsn() <= span.through() && inTime) {
+        wanted.add(change);
+      }
+    }
+    return feed.allVersions() ? netEffects(wanted) : wanted;
+  }
+
+  /** A replica that lags says "no more changes" just as one that is up to date does. */
+  private Pager.Fetched fetchProgress(Span span) {
+    Retries stalls = Retries.forDocuments();
+    while (true) {
+      Pager.Fetched fetched = pager.fetch(span.range(), span.after(), pageSize);
+      if (fetched.page().reached() > span.after()) {
+        return fetched;
+      }
+      stalls.pauseOrThrow(
+          new ServiceException(
+              ("Cannot read the changes of %s in the range %s: the feed stops at LSN %d, short of"
+                      + " the planned end %d. No change is lost: run the query again, from the"
+                      + " same checkpoint.")
+                  .formatted(container.name(), span.range(), span.after(), span.through()),
+              REPLICA_BEHIND,
+              Duration.ZERO));
+    }
+  }
+
+  private void resize(ChangePage page, Span span) {
+    if (endsInBacklog && !page.items().isEmpty()) {
+      long lsns = page.reached() - Change.lsnOf(page.items().get(0), feed) + 1;
+      double density = (double) page.items().size() / Math.max(1, lsns);
+      pageSize = pageFor((long) (density * (span.through() - page.reached())));
+    }
+  }
+
+  private int pageFor(long changesLeft) {
+    return (int) Math.min(largestPage, changesLeft * SPARE_SHARE + SPARE_ITEMS);
+  }
+
+  /** Nobody saw the states within a transaction, and one LSN could not put them in order. */
+  private Collection<Change> netEffects(List<Change> page) {
+    Map<Version, Change> net = new LinkedHashMap<>();
+    for (Change change : page) {
+      net.merge(
+          new Version(change.lsn(), change.id(), container.key().keyOf(change.document())),
+          change,
+          (earlier, later) -> later.following(earlier));
+    }
+    return net.values();
+  }
+
+  public Cost cost() {
+    return pager.cost();
+  }
+}

@@ -1,0 +1,120 @@
+package io.sparkcosmos.core.feed;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.option.FeedOptions;
+import io.sparkcosmos.core.option.FeedOptions.Mode;
+import io.sparkcosmos.core.option.Option;
+import io.sparkcosmos.core.option.OptionType;
+import io.sparkcosmos.core.option.ReadOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * A position as checkpoints store it, with all that it is valid for.
+ *
+ * @param container the resource id, which a container of the same name does not share
+ */
+public record FeedOffset(String container, Feed feed, Position position) {
+  private static final int VERSION = 1;
+  private static final String MICROSOFT = "spark.cosmos.changeFeed.offset";
+  private static final String START_ANEW = " To start anew, use another checkpoint folder.";
+
+  public FeedOffset at(Position other) {
+    return new FeedOffset(container, feed, other);
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("version", VERSION).put("container", container);
+    json.put("mode", OptionType.spelling(feed.mode()));
+    if (feed.since() > 0) {
+      json.put("since", feed.since());
+    }
+    ObjectNode ranges = json.putObject("ranges");
+    position.lsns().forEach((range, lsn) -> ranges.put(range.toString(), lsn));
+    return json;
+  }
+
+  public static FeedOffset parse(String text) {
+    if (text.contains(MICROSOFT)) {
+      throw new ConnectorException(
+          "This checkpoint was written by Microsoft's connector, and cannot be continued here. To"
+              + " switch without a gap, use a new checkpoint folder. For LatestVersion, set "
+              + FeedOptions.START_FROM
+              + " to a time before the old query last caught up. For AllVersionsAndDeletes, start"
+              + " the new query from Now, and let the old one catch up once more before you retire"
+              + " it. Changes in the overlap arrive twice.");
+    }
+    JsonNode json = Json.parse(text, "The checkpoint's offset");
+    if (json.path("version").intValue() > VERSION) {
+      throw new ConnectorException(
+          "This checkpoint has the format version %s, from a later release of spark-cosmos. Upgrade to continue it."
+              .formatted(json.path("version")));
+    }
+    if (json.path("version").intValue() != VERSION || !json.path("container").isTextual()) {
+      throw foreign();
+    }
+    Mode mode = FeedOptions.MODE.type().parse("The checkpoint's mode", json.path("mode").asText());
+    return new FeedOffset(
+        json.path("container").asText(),
+        new Feed(mode, json.path("since").asLong()),
+        position(json.path("ranges")));
+  }
+
+  private static Position position(JsonNode ranges) {
+    NavigableMap<FeedRange, Long> lsns = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> range : ranges.properties()) {
+      if (!range.getValue().isIntegralNumber() || range.getValue().longValue() < 0) {
+        throw foreign();
+      }
+      lsns.put(FeedRange.parse(range.getKey()), range.getValue().longValue());
+    }
+    String passed = "";
+    for (FeedRange range : lsns.keySet()) {
+      if (range.min().compareTo(passed) < 0) {
+        throw foreign();
+      }
+      passed = range.max();
+    }
+    return new Position(lsns);
+  }
+
+  private static ConnectorException foreign() {
+    return new ConnectorException(
+        "This checkpoint is damaged, or is not that of a Cosmos DB change feed. Restore it, or"
+            + " check the folder's name."
+            + START_ANEW);
+  }
+
+  /** This offset, if reading on from it gives what is asked for now. */
+  public FeedOffset validFor(ContainerRef asked, Mode mode, List<FeedRange> ranges) {
+    if (!container.equals(asked.resourceId())) {
+      throw new ConnectorException(
+          "This checkpoint does not belong to %s: that container was dropped and created again, or the checkpoint is another's. Its changes cannot be continued.%s"
+              .formatted(asked.name(), START_ANEW));
+    }
+    if (feed.mode() != mode) {
+      throw changed(FeedOptions.MODE, OptionType.spelling(feed.mode()));
+    }
+    if (!position.coverage().equals(ranges)) {
+      throw changed(
+          ReadOptions.FEED_RANGE_FILTER,
+          position.coverage().stream().map(FeedRange::toString).collect(Collectors.joining(",")));
+    }
+    return this;
+  }
+
+  private static ConnectorException changed(Option<?> option, String was) {
+    return new ConnectorException(
+        "This checkpoint was written with %s set to %s, and cannot be continued with another value. Set it back.%s"
+            .formatted(option, was, START_ANEW));
+  }
+}
