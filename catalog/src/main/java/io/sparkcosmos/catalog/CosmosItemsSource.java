@@ -7,17 +7,21 @@ import io.sparkcosmos.catalog.table.CosmosTable;
 import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.OptionLayers;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.stream.FormatSink;
 import io.sparkcosmos.core.option.Options;
 import java.util.Map;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.execution.streaming.Sink;
 import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The format {@code cosmos.oltp}: a container named by options alone. */
-public final class CosmosItemsSource implements TableProvider, DataSourceRegister {
+public final class CosmosItemsSource extends SinkProvider
+    implements TableProvider, DataSourceRegister {
   @Override
   public String shortName() {
     return CosmosTable.FORMAT;
@@ -38,9 +42,17 @@ public final class CosmosItemsSource implements TableProvider, DataSourceRegiste
 
   @Override
   public Table getTable(StructType schema, Transform[] key, Map<String, String> options) {
+    return new CosmosTable(state(options, schema), Map::of);
+  }
+
+  @Override
+  Sink createSink(Map<String, String> options, OutputMode mode) {
+    return new FormatSink(state(options, new StructType()), mode);
+  }
+
+  private static TableState state(Map<String, String> options, StructType schema) {
     SparkLine.checkRunning();
     Target target = FormatTargets.resolve(options);
-    return new CosmosTable(
-        new TableState(null, target.container(), OptionLayers.ofFormat(options), schema), Map::of);
+    return new TableState(null, target.container(), OptionLayers.ofFormat(options), schema);
   }
 }

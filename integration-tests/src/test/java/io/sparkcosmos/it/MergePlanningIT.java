@@ -4,15 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Appender;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,23 +40,8 @@ class MergePlanningIT extends SqlTest {
         .sum();
   }
 
-  private static String logOf(String logger, Runnable action) {
-    StringWriter log = new StringWriter();
-    Appender appender = WriterAppender.newBuilder().setName("merge").setTarget(log).build();
-    Logger listened = (Logger) LogManager.getLogger(logger);
-    appender.start();
-    listened.addAppender(appender);
-    listened.setLevel(Level.INFO);
-    try {
-      action.run();
-    } finally {
-      listened.removeAppender(appender);
-    }
-    return log.toString();
-  }
-
   private static String warnings(Runnable action) {
-    return logOf("io.sparkcosmos.catalog.statement.MergeScans", action);
+    return Logs.of("io.sparkcosmos.catalog.statement.MergeScans", action);
   }
 
   @ParameterizedTest
@@ -138,7 +117,7 @@ class MergePlanningIT extends SqlTest {
   void aMergeThatOnlyInsertsCreatesWhateverTheStrategy() {
     table("pk");
     sql("SET spark.cosmos.write.strategy=ItemDelete");
-    assertThat(logOf("io.sparkcosmos.summary", () -> sql("MERGE INTO t USING v s" + ON + INSERT)))
+    assertThat(Logs.of("io.sparkcosmos.summary", () -> sql("MERGE INTO t USING v s" + ON + INSERT)))
         .contains("1 row inserted");
     sql("RESET spark.cosmos.write.strategy");
     // ON misses d0, as it would miss a document that a rival creates after the read.

@@ -4,14 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.emulator.Fault;
 import io.sparkcosmos.emulator.When;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Collections;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Appender;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,17 +97,6 @@ class OverwriteFaultsIT extends FaultTest {
   }
 
   private String summaryOf(String statement) {
-    StringWriter log = new StringWriter();
-    Appender appender = WriterAppender.newBuilder().setName("overwrite").setTarget(log).build();
-    Logger summary = (Logger) LogManager.getLogger("io.sparkcosmos.summary");
-    appender.start();
-    summary.addAppender(appender);
-    summary.setLevel(Level.INFO);
-    try {
-      sql(statement);
-    } finally {
-      summary.removeAppender(appender);
-    }
-    return log.toString();
+    return Logs.summaries(() -> sql(statement));
   }
 }

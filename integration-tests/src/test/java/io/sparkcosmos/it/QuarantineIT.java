@@ -4,16 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.emulator.RequestKind;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Appender;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
@@ -67,22 +61,18 @@ class QuarantineIT extends WriteTest {
     container("t", KEY, 1, "{'id':'0','pk':'k0'}");
     sql("SET spark.cosmos." + quarantine());
     sql("SET spark.cosmos.write.strategy=ItemAppend");
-    StringWriter log = new StringWriter();
-    Appender appender = WriterAppender.newBuilder().setName("summary").setTarget(log).build();
-    Logger summary = (Logger) LogManager.getLogger("io.sparkcosmos.summary");
-    appender.start();
-    summary.addAppender(appender);
-    summary.setLevel(Level.INFO);
-    try {
-      assertThat(
-              metrics(
-                  "INSERT INTO t " + TWO_BAD_ROWS, "recordsWritten", "rowsSkipped", "rowsRejected"))
-          .containsExactly(97L, 1L, 2L);
-    } finally {
-      summary.removeAppender(appender);
-    }
+    String log =
+        Logs.summaries(
+            () ->
+                assertThat(
+                        metrics(
+                            "INSERT INTO t " + TWO_BAD_ROWS,
+                            "recordsWritten",
+                            "rowsSkipped",
+                            "rowsRejected"))
+                    .containsExactly(97L, 1L, 2L));
 
-    assertThat(log.toString())
+    assertThat(log)
         .hasLineCount(1)
         .contains("97 rows written, 1 skipped, 2 rejected", "0 markers left", folder.toString());
   }

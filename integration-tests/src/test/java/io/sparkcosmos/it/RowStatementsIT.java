@@ -4,16 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
-import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Appender;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -132,27 +126,20 @@ class RowStatementsIT extends WriteTest {
   void theMetricsAndSummaryCountEachKind() {
     table("n INT", A, B, C);
     source("('a', 'p', 1), ('b', 'p', 7), ('c', 'q', -1), ('x', 'p', 0), ('y', 'p', 0)");
-    StringWriter log = new StringWriter();
-    Appender appender = WriterAppender.newBuilder().setName("kinds").setTarget(log).build();
-    Logger summary = (Logger) LogManager.getLogger("io.sparkcosmos.summary");
-    appender.start();
-    summary.addAppender(appender);
-    summary.setLevel(Level.INFO);
-    try {
-      assertThat(
-              metrics(
-                  "MERGE INTO t USING s ON t.id = s.id AND t.pk = s.pk"
-                      + " WHEN MATCHED AND s.n < 0 THEN DELETE WHEN MATCHED THEN UPDATE SET *"
-                      + " WHEN NOT MATCHED THEN INSERT *",
-                  "rowsInserted",
-                  "rowsUpdated",
-                  "rowsDeleted",
-                  "rowsUnchanged"))
-          .containsExactly(2L, 1L, 1L, 1L);
-    } finally {
-      summary.removeAppender(appender);
-    }
-    assertThat(log.toString())
+    String log =
+        Logs.summaries(
+            () ->
+                assertThat(
+                        metrics(
+                            "MERGE INTO t USING s ON t.id = s.id AND t.pk = s.pk"
+                                + " WHEN MATCHED AND s.n < 0 THEN DELETE WHEN MATCHED THEN UPDATE SET *"
+                                + " WHEN NOT MATCHED THEN INSERT *",
+                            "rowsInserted",
+                            "rowsUpdated",
+                            "rowsDeleted",
+                            "rowsUnchanged"))
+                    .containsExactly(2L, 1L, 1L, 1L));
+    assertThat(log)
         .containsPattern("2 rows inserted, 1 updated, 1 deleted, 1 unchanged, 0 rejected; \\d+ RU");
   }
 

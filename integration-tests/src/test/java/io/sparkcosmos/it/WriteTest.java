@@ -26,12 +26,17 @@ abstract class WriteTest extends SqlTest {
   }
 
   /** Each option is {@code name=value}, without its prefix. */
-  final void write(Route route, String query, String... options) {
+  static Map<String, String> prefixed(String... options) {
     Map<String, String> given = new HashMap<>();
     for (String option : options) {
       String[] parts = option.split("=", 2);
       given.put("spark.cosmos." + parts[0], parts[1]);
     }
+    return given;
+  }
+
+  final void write(Route route, String query, String... options) {
+    Map<String, String> given = prefixed(options);
     if (route == Route.FORMAT) {
       given.putAll(options("t"));
       spark.sql(query).write().format("cosmos.oltp").options(given).mode("append").save();
@@ -65,7 +70,7 @@ abstract class WriteTest extends SqlTest {
         .toList();
   }
 
-  private static JsonNode parse(String text) {
+  static JsonNode parse(String text) {
     try {
       return new ObjectMapper().readTree(text);
     } catch (IOException e) {

@@ -214,8 +214,7 @@ final class Chunk extends Work {
     }
     // A new scan sees the group's own changes and so gives other rows, but the group is written.
     boolean rescanned =
-        assignment.plan().readsTarget()
-            && assignment.task().stageAttempt() > 0
+        assignment.plan().mayHaveRescanned(assignment.task())
             && marker.place().isWholeGroup()
             && Marker.recordsWholeGroup(stored);
     markerStored = rescanned || marker.matches(stored);

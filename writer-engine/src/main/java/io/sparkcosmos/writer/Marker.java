@@ -13,6 +13,7 @@ import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -78,8 +79,16 @@ record Marker(Operation create, Place place, String digest) {
     return stored.path(PROPERTY).path("partition").asInt(-1);
   }
 
+  static boolean writtenBefore(JsonNode stored, Instant limit) {
+    return stored.path("_ts").asLong(Long.MAX_VALUE) < limit.getEpochSecond();
+  }
+
   static boolean recordsWholeGroup(JsonNode stored) {
     return stored.path(PROPERTY).path("whole").asBoolean();
+  }
+
+  MarkerAddress address() {
+    return new MarkerAddress(create.id(), create.key());
   }
 
   /** A read or a delete of this marker. */

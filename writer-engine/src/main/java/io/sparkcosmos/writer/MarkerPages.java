@@ -1,7 +1,6 @@
 package io.sparkcosmos.writer;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Page;
 import io.sparkcosmos.core.client.PageRequest;
@@ -15,13 +14,11 @@ import io.sparkcosmos.core.key.FeedRange;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the markers with an id prefix, a page at a time, without blocking. */
 final class MarkerPages {
-  private static final String QUERY = "SELECT * FROM c WHERE STARTSWITH(c.id, @prefix)";
-  private static final int PAGE_SIZE = 1000;
+  static final int PAGE_SIZE = 1000;
   private static final int MAX_THROTTLES = 100;
 
   /** A range still to be read, and how far it has been. */
@@ -48,7 +45,7 @@ final class MarkerPages {
     this.client = client;
     this.settings = settings;
     this.environment = environment;
-    this.query = new Query(QUERY, Map.of("@prefix", TextNode.valueOf(idPrefix)));
+    this.query = MarkerPlan.listing(idPrefix);
     this.requests = new Requests(environment);
     this.silence = new Deadline(settings.maxSilence());
   }

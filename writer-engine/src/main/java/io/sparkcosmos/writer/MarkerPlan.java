@@ -1,10 +1,13 @@
 package io.sparkcosmos.writer;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.key.KeyPath;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How one job's markers are named and filled, and how long they live.
@@ -30,6 +33,13 @@ public record MarkerPlan(
 
   public MarkerPlan {
     uniquePaths = List.copyOf(uniquePaths);
+  }
+
+  /** The query for the markers whose ids start so. */
+  public static Query listing(String idPrefix) {
+    return new Query(
+        "SELECT * FROM c WHERE STARTSWITH(c.id, @prefix)",
+        Map.of("@prefix", TextNode.valueOf(idPrefix)));
   }
 
   /** What the ids of this write's markers start with, in every epoch. */

@@ -2,6 +2,7 @@ package io.sparkcosmos.writer;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,8 +14,15 @@ public final class MarkerScope {
   private final String idPrefix;
   private final Predicate<JsonNode> test;
   private final long expected;
+  private final List<MarkerAddress> known;
 
   private MarkerScope(String idPrefix, Predicate<JsonNode> test, long expected) {
+    this(idPrefix, test, expected, List.of());
+  }
+
+  private MarkerScope(
+      String idPrefix, Predicate<JsonNode> test, long expected, List<MarkerAddress> known) {
+    this.known = known;
     this.idPrefix = idPrefix;
     this.test = test;
     this.expected = expected;
@@ -33,17 +41,21 @@ public final class MarkerScope {
       return Optional.empty();
     }
     Set<Integer> partitions = new HashSet<>();
+    List<MarkerAddress> named = new ArrayList<>();
     long count = 0;
     for (TaskReport report : reports) {
       if (report.clean()) {
         partitions.add(report.task().partition());
+        named.addAll(report.markers());
         count += report.tally().markersKept();
       }
     }
     Predicate<JsonNode> isClean = marker -> partitions.contains(Marker.partitionOf(marker));
     return count == 0
         ? Optional.empty()
-        : Optional.of(new MarkerScope(markers.epochPrefix(), isClean, count));
+        : Optional.of(
+            new MarkerScope(
+                markers.epochPrefix(), isClean, count, named.size() == count ? named : List.of()));
   }
 
   /** Markers of batch jobs whose retention is over, as TTL would take them. Always safe. */
@@ -52,7 +64,7 @@ public final class MarkerScope {
         MarkerPlan.ID_PREFIX,
         marker -> {
           long ttl = marker.path("ttl").asLong(-1);
-          return ttl > 0 && writtenBefore(marker, now.minusSeconds(ttl));
+          return ttl > 0 && Marker.writtenBefore(marker, now.minusSeconds(ttl));
         },
         0);
   }
@@ -70,7 +82,7 @@ public final class MarkerScope {
    * that began before then will run again.
    */
   public static MarkerScope olderThan(Instant limit) {
-    return new MarkerScope(MarkerPlan.ID_PREFIX, marker -> writtenBefore(marker, limit), 0);
+    return new MarkerScope(MarkerPlan.ID_PREFIX, marker -> Marker.writtenBefore(marker, limit), 0);
   }
 
   String idPrefix() {
@@ -86,7 +98,8 @@ public final class MarkerScope {
     return expected;
   }
 
-  private static boolean writtenBefore(JsonNode marker, Instant limit) {
-    return marker.path("_ts").asLong(Long.MAX_VALUE) < limit.getEpochSecond();
+  /** All its markers, so that no query need find them; empty if they are not known. */
+  List<MarkerAddress> known() {
+    return known;
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -21,6 +22,7 @@ public final class MarkerSweep {
   private final MarkerScope scope;
   private final Environment environment;
   private final MarkerPages pages;
+  private final Iterator<MarkerAddress> known;
   private WriteEngine deletions;
   private WriteTally earlierPasses = WriteTally.NONE;
   private int pass = 1;
@@ -37,7 +39,10 @@ public final class MarkerSweep {
     this.environment = environment;
     this.pages = new MarkerPages(client, settings, scope.idPrefix(), environment);
     this.deletions = newEngine(client, settings, environment);
-    pages.start(0);
+    this.known = scope.known().iterator();
+    if (!known.hasNext()) {
+      pages.start(0);
+    }
   }
 
   /** Sweeps on the calling thread. It throws nothing: the report says if it failed. */
@@ -65,13 +70,13 @@ public final class MarkerSweep {
     while (!done) {
       feed();
       long timerNanos = pages.advance();
-      if (pages.isExhausted()) {
+      if (pages.isExhausted() && !known.hasNext()) {
         deletions.endInput();
       }
       timerNanos = Math.min(timerNanos, deletions.advance());
       if (deletions.isDone()) {
         endPass();
-      } else if (!pages.hasNext() || !deletions.hasRoom()) {
+      } else if (!(pages.hasNext() || known.hasNext()) || !deletions.hasRoom()) {
         return timerNanos;
       }
     }
@@ -94,6 +99,11 @@ public final class MarkerSweep {
   }
 
   private void feed() {
+    while (known.hasNext() && deletions.hasRoom()) {
+      MarkerAddress marker = known.next();
+      foundInPass++;
+      deletions.deleteMarker(marker.id(), marker.key());
+    }
     while (pages.hasNext() && deletions.hasRoom()) {
       JsonNode marker = pages.next();
       if (scope.covers(marker)) {

@@ -81,6 +81,23 @@ final class Reasons {
             + " attempts. Store the input first, so that every attempt reads the same rows.");
   }
 
+  static ConnectorException epochTaken(ContainerName container, long epoch) {
+    return new ConnectorException(
+        "Cannot write to %s: another write has used this %s for epoch %d, and its markers would"
+                .formatted(container, WriteOptions.ID, epoch)
+            + " hide these rows. Give each write an id of its own, or RESET the id and epoch.");
+  }
+
+  static ConnectorException epochOvertaken(ContainerName container, long epoch, long later) {
+    return new ConnectorException(
+        "Cannot write epoch %d to %s: epoch %d has been written since, so the markers that would"
+                .formatted(epoch, container, later)
+            + " stop a second copy may be gone. Resume from that epoch. To write everything again,"
+            + " use a new checkpoint or "
+            + WriteOptions.ID
+            + ".");
+  }
+
   static ConnectorException twinOrRival(Subject subject, OperationResult result, boolean retry) {
     String message =
         "Outcome unknown: %s met a conflict in %s, caused by another writer or by an earlier copy"

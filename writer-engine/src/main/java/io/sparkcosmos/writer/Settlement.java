@@ -2,10 +2,16 @@ package io.sparkcosmos.writer;
 
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.error.ConnectorException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /** Carries out verdicts, and keeps count of the markers that confirmed chunks leave. */
 final class Settlement {
+  /** Beyond this, a query for the markers costs little beside their deletion. */
+  private static final int MAX_NAMED_MARKERS = 1000;
+
+  private final List<MarkerAddress> named = new ArrayList<>();
   private final ContainerName container;
   private final Ledger ledger;
   private final Outcomes outcomes;
@@ -52,6 +58,10 @@ final class Settlement {
     return markersKept;
   }
 
+  List<MarkerAddress> namedMarkers() {
+    return List.copyOf(named);
+  }
+
   /** Whether a copy of some chunk may still arrive, and must then find its marker. */
   boolean metTwin() {
     return metTwin;
@@ -65,6 +75,8 @@ final class Settlement {
       markersKept += marker == null ? 0 : 1;
       if (marker != null && chunk.markerIsSpent()) {
         ledger.accept(new MarkerRemoval(marker, chunk.address.effectiveKey()));
+      } else if (marker != null && named.size() < MAX_NAMED_MARKERS) {
+        named.add(marker.address());
       }
     }
   }

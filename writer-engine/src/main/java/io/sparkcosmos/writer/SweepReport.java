@@ -9,4 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it ended early, or null. That calls for a warning, and fails no write
  */
 public record SweepReport(
-    long deleted, long left, long requests, double requestCharge, @Nullable String failure) {}
+    long deleted, long left, long requests, double requestCharge, @Nullable String failure) {
+  public static final SweepReport NONE = new SweepReport(0, 0, 0, 0, null);
+
+  SweepReport plus(SweepReport other) {
+    return new SweepReport(
+        deleted + other.deleted,
+        left + other.left,
+        requests + other.requests,
+        requestCharge + other.requestCharge,
+        failure != null ? failure : other.failure);
+  }
+}

@@ -1,6 +1,7 @@
 package io.sparkcosmos.writer;
 
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * What a task that succeeded tells the driver.
@@ -9,7 +10,13 @@ import java.io.Serializable;
  * @param unwritten the rows that must fail a job which collects conflicts: without a quarantine its
  *     conflicts, and with one the deletes that went there
  * @param inDoubt the rows of such a job that a twin may have written. They fail it too
+ * @param markers those that an epoch's task has kept, or the first of them if they are many
  */
 public record TaskReport(
-    TaskIdentity task, WriteTally tally, boolean clean, NamedRows unwritten, NamedRows inDoubt)
+    TaskIdentity task,
+    WriteTally tally,
+    boolean clean,
+    NamedRows unwritten,
+    NamedRows inDoubt,
+    List<MarkerAddress> markers)
     implements Serializable {}

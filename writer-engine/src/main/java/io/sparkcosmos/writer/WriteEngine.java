@@ -5,6 +5,7 @@ import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -167,7 +168,12 @@ public final class WriteEngine {
     }
     boolean clean = !assignment.twinPossible() && !settlement.metTwin();
     return new TaskReport(
-        assignment.task(), tally(), clean, outcomes.unwritten(), outcomes.inDoubt());
+        assignment.task(),
+        tally(),
+        clean,
+        outcomes.unwritten(),
+        outcomes.inDoubt(),
+        assignment.plan().epoch() == null ? List.of() : settlement.namedMarkers());
   }
 
   Optional<ConnectorException> stopReason() {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param worst the worst that repeating any of the write's rows can do
  * @param markers null if the write uses none
+ * @param epoch null if running the write again makes a new write
  * @param replayable whether even a first attempt may meet another copy of its changes
  * @param readsTarget whether a new scan of the input could see this write's own changes
  */
@@ -21,6 +22,7 @@ public record WritePlan(
     Repetition worst,
     boolean guardWaived,
     @Nullable MarkerPlan markers,
+    @Nullable Epoch epoch,
     boolean replayable,
     boolean readsTarget,
     boolean hasUniqueKeys,
@@ -35,6 +37,7 @@ public record WritePlan(
           false,
           Repetition.HARMLESS,
           false,
+          null,
           null,
           false,
           false,
@@ -68,6 +71,11 @@ public record WritePlan(
   /** Whether patches that are unsafe to repeat rely on ETags, so that no task can be retried. */
   public boolean guardsByFreshEtag() {
     return worst == Repetition.HARMFUL && !guardWaived && markers == null;
+  }
+
+  /** Whether the task's rows may come from a scan that saw this write's own changes. */
+  boolean mayHaveRescanned(TaskIdentity task) {
+    return readsTarget && (task.stageAttempt() > 0 || (epoch != null && replayable));
   }
 
   boolean forcesMarkers() {

@@ -3,6 +3,7 @@ package io.sparkcosmos.writer;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.key.PartitionKey;
+import io.sparkcosmos.core.option.WriteOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -27,7 +28,7 @@ public final class WritePlanner {
 
   private final ContainerInfo container;
   private final Repetition worst;
-  private String writeId;
+  private final String queryId;
   private final Instant start;
   private boolean transactional;
   private boolean splitsGroups;
@@ -36,8 +37,7 @@ public final class WritePlanner {
   private boolean guardWaived;
   private Markers markers = Markers.AUTO;
   private Duration retention = Duration.ofDays(1);
-  private long epoch;
-  private boolean streaming;
+  private @Nullable Epoch epoch;
   private boolean replayed;
   private boolean speculation;
   private boolean readsTarget;
@@ -51,7 +51,7 @@ public final class WritePlanner {
   public WritePlanner(ContainerInfo container, Repetition worst, String queryId, Instant start) {
     this.container = container;
     this.worst = worst;
-    this.writeId = "query:" + queryId;
+    this.queryId = queryId;
     this.start = start;
   }
 
@@ -99,18 +99,11 @@ public final class WritePlanner {
     return this;
   }
 
-  /** The write is an epoch of a stream. The first after a start may be a replay. */
-  public WritePlanner streamingEpoch(long number, boolean firstAfterStart) {
-    epoch = number;
-    streaming = true;
-    replayed = firstAfterStart;
+  /** The write is an epoch, so that running it again repeats nothing. */
+  public WritePlanner epoch(Epoch identity, boolean mayBeReplay) {
+    epoch = identity;
+    replayed = mayBeReplay;
     return this;
-  }
-
-  /** The caller names the write, so that running it again repeats nothing. */
-  public WritePlanner callerWriteId(String id, long epochNumber) {
-    writeId = "caller:" + id;
-    return streamingEpoch(epochNumber, true);
   }
 
   public WritePlanner speculation(boolean on) {
@@ -137,6 +130,10 @@ public final class WritePlanner {
    */
   public WritePlan plan() {
     MarkerFit fit = MarkerFit.of(container);
+    boolean streaming = epoch != null;
+    if (replayRereadsTarget()) {
+      requireMarkersOfWholeGroups(fit);
+    }
     WritePlan plan =
         new WritePlan(
             transactional,
@@ -146,6 +143,7 @@ public final class WritePlanner {
             worst,
             guardWaived,
             markerPlan(fit),
+            epoch,
             speculation || replayed,
             readsTarget,
             !MarkerFit.uniqueKeys(container).isEmpty(),
@@ -154,13 +152,37 @@ public final class WritePlanner {
       throw refusal(
           "patches that increment, remove, move or add to an array could apply twice "
               + (streaming ? "when an epoch is replayed. " : "with spark.speculation on. ")
-              + remedyForRepeats(fit));
+              + remedyForRepeats(fit)
+              + (streaming ? " absolute values instead." : " with speculation off."));
     }
     return plan;
   }
 
+  /** A replay then computes other rows under valid ETags, which only a lasting marker stops. */
+  private boolean replayRereadsTarget() {
+    return epoch != null && readsTarget;
+  }
+
+  private void requireMarkersOfWholeGroups(MarkerFit fit) {
+    String remedy;
+    if (fit.obstacle() != null || !transactional || markers == Markers.NEVER) {
+      remedy = remedyForRepeats(fit);
+    } else if (splitsGroups) {
+      remedy = "Set " + TRANSACTIONAL + ".split to false, or write";
+    } else {
+      return;
+    }
+    throw refusal(
+        "the write reads its target, so a replayed epoch could build on its own changes. "
+            + remedy
+            + " in foreachBatch without "
+            + WriteOptions.ID
+            + " if repeating it does no harm.");
+  }
+
   private @Nullable MarkerPlan markerPlan(MarkerFit fit) {
-    boolean forced = markers == Markers.ALWAYS;
+    boolean streaming = epoch != null;
+    boolean forced = markers == Markers.ALWAYS || replayRereadsTarget();
     if (forced && !transactional) {
       throw refusal("only transactions carry markers. Set " + TRANSACTIONAL + " to true.");
     }
@@ -180,15 +202,15 @@ public final class WritePlanner {
       throw refusal("a marker's lifetime must be from 1 to " + Integer.MAX_VALUE + " seconds.");
     }
     boolean hasTtl = container.definition().path("defaultTtl").isNumber();
-    if (!hasTtl && (!streaming || replayed)) {
+    if (!hasTtl && !streaming) {
       LOG.info(
           "{} has no TTL, so markers that a failure leaves behind stay until they are swept."
               + " A default TTL of -1 lets them expire, and no other document without a ttl.",
           container.ref().name());
     }
     return new MarkerPlan(
-        Marker.hash(writeId),
-        epoch,
+        epoch == null ? Marker.hash("query:" + queryId) : epoch.series(),
+        epoch == null ? 0 : epoch.number(),
         forced,
         fit.uniquePaths(),
         streaming,
@@ -197,13 +219,13 @@ public final class WritePlanner {
         hasTtl);
   }
 
+  /** Ends with "write", for the caller to say how else. */
   private String remedyForRepeats(MarkerFit fit) {
-    String otherwise = streaming ? "rite absolute values instead." : "rite with speculation off.";
     if (fit.obstacle() != null) {
-      return "No marker can prevent that, as " + fit.obstacle() + ". W" + otherwise;
+      return "No marker can prevent that, as " + fit.obstacle() + ". Write";
     }
     String markersOn = markers == Markers.NEVER ? " and its marker.policy to Auto" : "";
-    return "Set " + TRANSACTIONAL + " to true" + markersOn + ", or w" + otherwise;
+    return "Set " + TRANSACTIONAL + " to true" + markersOn + ", or write";
   }
 
   private ConnectorException refusal(String reason) {

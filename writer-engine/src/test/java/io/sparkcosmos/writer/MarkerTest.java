@@ -54,7 +54,8 @@ class MarkerTest {
     List<RowChange> row =
         List.of(new RowChange.Upsert("x", key, document.toString().getBytes(UTF_8)));
     for (int epoch = 0; epoch < 2; epoch++) {
-      WritePlanner planner = nested.planner(Repetition.HARMLESS).streamingEpoch(epoch, false);
+      WritePlanner planner =
+          nested.planner(Repetition.HARMLESS).epoch(Epoch.ofSink("q", epoch), false);
       nested.write(planner.transactional(true).markers(WritePlanner.Markers.ALWAYS).plan(), row);
     }
 
@@ -123,7 +124,8 @@ class MarkerTest {
     assertThat(byId.transactions(Repetition.HARMFUL).guardsByFreshEtag()).isTrue();
     assertThatThrownBy(byId.planner(Repetition.HARMFUL).transactional(true).speculation(true)::plan)
         .hasMessageContaining("has the path /id");
-    assertThatThrownBy(container.planner(Repetition.HARMFUL).streamingEpoch(3, false)::plan)
+    assertThatThrownBy(
+            container.planner(Repetition.HARMFUL).epoch(Epoch.ofSink("q", 3), false)::plan)
         .hasMessageContaining("Set spark.cosmos.write.bulk.transactional to true");
   }
 
@@ -131,7 +133,7 @@ class MarkerTest {
     return container
         .planner(Repetition.HARMFUL)
         .transactional(true)
-        .callerWriteId("totals", epoch)
+        .epoch(Epoch.ofCaller("totals", epoch), true)
         .plan();
   }
 }

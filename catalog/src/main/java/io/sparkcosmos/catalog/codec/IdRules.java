@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -43,10 +44,10 @@ final class IdRules {
     if (id.isEmpty()) {
       throw new Refusal("its id is empty. Give every row an id.");
     }
-    if (id.startsWith(PropertyNames.MARKER_PREFIX)) {
+    if (id.startsWith(MarkerPlan.ID_PREFIX)) {
       throw new Refusal(
           "ids that start with "
-              + PropertyNames.MARKER_PREFIX
+              + MarkerPlan.ID_PREFIX
               + " are kept for the connector's own documents. Choose another.");
     }
     return id;

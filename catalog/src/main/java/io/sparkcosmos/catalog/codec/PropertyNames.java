@@ -28,9 +28,6 @@ public final class PropertyNames {
   public static final Set<String> SERVICE_OWNED =
       Set.of("_attachments", ETAG, "_rid", "_self", TIMESTAMP);
 
-  /** Starts the ids of the writer's own documents, which are not rows. */
-  public static final String MARKER_PREFIX = "__tbw:";
-
   private static final Pattern TWIN = Pattern.compile("(.*)~case[0-9]+", Pattern.DOTALL);
 
   private PropertyNames() {}

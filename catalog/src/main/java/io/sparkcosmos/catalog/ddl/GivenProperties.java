@@ -9,6 +9,7 @@ import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.WriteOptions;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +59,10 @@ record GivenProperties(Map<Property, String> values, Options options) {
         throw new ConnectorException(
             option + " cannot be a table property. Set it on the catalog.");
       }
+    }
+    if (parsed.isSet(WriteOptions.ID) || parsed.isSet(WriteOptions.EPOCH)) {
+      throw new ConnectorException(
+          "A write id or epoch cannot be a table property: it names one write. Give it to that write.");
     }
     return new GivenProperties(values, parsed);
   }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
-import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.metadata.SavedTable;
 import io.sparkcosmos.catalog.overwrite.Leftovers;
 import io.sparkcosmos.catalog.table.ContainerTables;
@@ -123,8 +122,7 @@ public final class ReplaceTable {
     @Override
     public void commitStagedChanges() {
       if (!hasQuery) {
-        Leftovers.truncate(
-            state().target(Map.of()), false, () -> InferredSchemas.forget(state().container()));
+        Leftovers.truncate(state().target(Map.of()), false);
       }
       save.run();
     }

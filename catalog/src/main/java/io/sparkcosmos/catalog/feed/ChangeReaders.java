@@ -1,11 +1,11 @@
 package io.sparkcosmos.catalog.feed;
 
-import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.read.ScanMetrics;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.feed.Change;
 import io.sparkcosmos.core.feed.ChangeCursor;
 import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -42,7 +42,7 @@ record ChangeReaders(
     public boolean next() {
       while (cursor.hasNext()) {
         Change change = cursor.next();
-        if (!change.id().startsWith(PropertyNames.MARKER_PREFIX)) {
+        if (!change.id().startsWith(MarkerPlan.ID_PREFIX)) {
           row.show(change);
           return true;
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.PhysicalRange;
@@ -12,6 +11,7 @@ import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.client.Ranges;
 import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Sampler {
   static Query select(String selection) {
     return new Query(
         "SELECT " + selection + " FROM c WHERE NOT STARTSWITH(c.id, @marker)",
-        Map.of("@marker", TextNode.valueOf(PropertyNames.MARKER_PREFIX)));
+        Map.of("@marker", TextNode.valueOf(MarkerPlan.ID_PREFIX)));
   }
 
   List<FeedRange> ranges() {

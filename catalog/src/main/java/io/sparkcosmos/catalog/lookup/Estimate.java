@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.lookup;
 
 import io.sparkcosmos.catalog.read.ContainerSize;
 import io.sparkcosmos.catalog.read.CosmosScan;
+import io.sparkcosmos.catalog.target.MicroBatch;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -21,6 +22,9 @@ record Estimate(boolean favoursLookup, long keys, String text) {
   /** With no idea of the keys, a scan is chosen only where it cannot cost much. */
   private static final long CHEAP_SCAN = 10_000;
 
+  /** Spark scales its stand-in for an unknown size as if it were a real one. */
+  private static final long IMPLAUSIBLE = 1L << 40;
+
   static Estimate of(CosmosScan scan, KeyLayout layout, LogicalPlan other) {
     boolean isNarrowerThanFilters =
         scan.keys().stream()
@@ -29,6 +33,9 @@ record Estimate(boolean favoursLookup, long keys, String text) {
     long keys = rows(other);
     if (keys <= ONE_QUERY) {
       return new Estimate(true, keys, describe(keys));
+    } else if (keys > IMPLAUSIBLE && MicroBatch.current().isPresent()) {
+      // A batch is most often small, and a scan would be paid for on every trigger.
+      return new Estimate(true, keys, "a micro-batch of unknown size");
     } else if (scan.keys().isPresent() && !isNarrowerThanFilters) {
       int filtered = scan.keys().get().size();
       return new Estimate(keys <= filtered, keys, describe(keys) + ", filters leave " + filtered);

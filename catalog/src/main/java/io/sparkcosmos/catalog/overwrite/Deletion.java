@@ -32,17 +32,13 @@ final class Deletion {
   private Deletion() {}
 
   /** A document that has changed is a conflict. */
-  static Result ofAll(Target target, JavaRDD<String> old, Runnable afterWrite) {
-    return run(target, old.mapToPair(version -> new Tuple2<>(version, true)), false, afterWrite);
+  static Result ofAll(Target target, JavaRDD<String> old) {
+    return run(target, old.mapToPair(version -> new Tuple2<>(version, true)), false);
   }
 
   /** Only versions found in both scans are sent, so a rewritten document costs no request. */
   static Result ofUnchanged(
-      Target target,
-      JavaRDD<String> old,
-      long recorded,
-      JavaRDD<String> current,
-      Runnable afterWrite) {
+      Target target, JavaRDD<String> old, long recorded, JavaRDD<String> current) {
     long busy = Math.min(old.context().defaultParallelism(), recorded / FEWEST_PER_TASK);
     int tasks = Math.toIntExact(Math.max(busy, recorded / MOST_PER_TASK + 1));
     JavaPairRDD<String, Boolean> isOld =
@@ -50,11 +46,11 @@ final class Deletion {
             .mapToPair(version -> new Tuple2<>(version, true))
             .leftOuterJoin(old.mapToPair(version -> new Tuple2<>(version, true)), tasks)
             .mapValues(sides -> sides._2().isPresent());
-    return run(target, isOld, true, afterWrite);
+    return run(target, isOld, true);
   }
 
   private static Result run(
-      Target given, JavaPairRDD<String, Boolean> isOld, boolean skipsChanged, Runnable afterWrite) {
+      Target given, JavaPairRDD<String, Boolean> isOld, boolean skipsChanged) {
     Target target = given.with(given.options().with(TransactionOptions.ENABLED, "false"));
     WritePlan plan =
         WritePlans.planner(target, Repetition.DETECTED, UUID.randomUUID().toString())
@@ -62,7 +58,7 @@ final class Deletion {
             .collectConflicts(!skipsChanged)
             .plan();
     AtomicReference<WriteTally> tally = new AtomicReference<>(WriteTally.NONE);
-    WriteJob job = new WriteJob(target, plan, afterWrite).reportingTo(tally::set);
+    WriteJob job = new WriteJob(target, plan).reportingTo(tally::set);
     WriteTasks tasks = job.start();
     try {
       List<Tuple2<WriterCommitMessage, Long>> results =

@@ -25,15 +25,13 @@ public final class Leftovers implements AutoCloseable {
 
   private final Target target;
   private final Scope scope;
-  private final Runnable afterWrite;
   private final VersionScan before;
   private final long recorded;
 
   /** Records the versions now. */
-  Leftovers(Target target, Scope scope, Runnable afterWrite) {
+  Leftovers(Target target, Scope scope) {
     this.target = target;
     this.scope = scope;
-    this.afterWrite = afterWrite;
     before = VersionScan.of(target, scope);
     // The checkpoint cuts the lineage. A lost block then fails the statement, where computing it
     // again would record the new rows, and have them deleted.
@@ -46,11 +44,10 @@ public final class Leftovers implements AutoCloseable {
    *
    * @param strict whether to fail if a rival's change keeps a document from being deleted
    */
-  public static void truncate(Target target, boolean strict, Runnable afterWrite) {
-    try (Leftovers all = new Leftovers(plain(target), new Scope.Everything(), afterWrite)) {
+  public static void truncate(Target target, boolean strict) {
+    try (Leftovers all = new Leftovers(plain(target), new Scope.Everything())) {
       if (strict) {
-        all.report(
-            WriteTally.NONE, Deletion.ofAll(all.target, all.before.versions(), afterWrite), 0);
+        all.report(WriteTally.NONE, Deletion.ofAll(all.target, all.before.versions()), 0);
       } else {
         all.delete(WriteTally.NONE, Set.of());
       }
@@ -75,6 +72,9 @@ public final class Leftovers implements AutoCloseable {
             List.of(
                 WriteOptions.STRATEGY,
                 WriteOptions.QUARANTINE_PATH,
+                // A row that a marker held back would pass for a leftover, and be deleted.
+                WriteOptions.ID,
+                WriteOptions.EPOCH,
                 ReadOptions.CONSISTENCY,
                 ReadOptions.FORCE_EVENTUAL)));
   }
@@ -104,7 +104,7 @@ public final class Leftovers implements AutoCloseable {
     }
     Deletion.Result result;
     try {
-      result = Deletion.ofUnchanged(target, old, recorded, current, afterWrite);
+      result = Deletion.ofUnchanged(target, old, recorded, current);
     } catch (Exception e) { // Scala throws its checked exceptions undeclared.
       throw new ConnectorException(
           "All new rows are in "

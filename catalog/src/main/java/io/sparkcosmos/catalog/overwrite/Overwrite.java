@@ -19,8 +19,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.StructType;
 
 /** A planned overwrite: upserts, with a record before them and deletes after them. */
-record Overwrite(
-    Target target, StructType schema, Scope scope, CosmosWrite upserts, Runnable afterWrite)
+record Overwrite(Target target, StructType schema, Scope scope, CosmosWrite upserts)
     implements RequiresDistributionAndOrdering {
   @Override
   public String description() {
@@ -57,7 +56,7 @@ record Overwrite(
         && target.container().key().paths().contains(KeyPath.ID)) {
       return upserts.toBatch(); // Each partition is one document, which its row replaces.
     }
-    return new Job(this, new Leftovers(target, scope, afterWrite));
+    return new Job(this, new Leftovers(target, scope));
   }
 
   @Override

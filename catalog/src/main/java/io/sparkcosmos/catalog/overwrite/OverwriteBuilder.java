@@ -1,9 +1,12 @@
 package io.sparkcosmos.catalog.overwrite;
 
+import io.sparkcosmos.catalog.target.MicroBatch;
+import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.CosmosWrite;
 import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
 import io.sparkcosmos.catalog.write.cluster.NestedAppend;
+import io.sparkcosmos.catalog.write.stream.OutputModes;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.WriteOptions;
@@ -14,27 +17,26 @@ import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.connector.SupportsStreamingUpdateAsAppend;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Learns from Spark whether a write overwrites, and what. Told nothing, it appends. */
-public final class OverwriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
+public final class OverwriteBuilder
+    implements SupportsOverwriteV2, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
   private static final String MODE_OPTION = "partitionOverwriteMode";
   private static final String MODE_SETTING = "spark.sql.sources." + MODE_OPTION;
 
   private final Target target;
   private final StructType columns;
   private final LogicalWriteInfo info;
-  private final Runnable afterWrite;
   private @Nullable Scope scope;
 
-  /** {@code afterWrite} runs on the driver once documents may have changed. */
-  public OverwriteBuilder(
-      Target target, StructType columns, LogicalWriteInfo info, Runnable afterWrite) {
+  public OverwriteBuilder(Target target, StructType columns, LogicalWriteInfo info) {
     this.target = target;
     this.columns = columns;
     this.info = info;
-    this.afterWrite = afterWrite;
   }
 
   /** For REPLACE TABLE, which means every document in any overwrite mode. */
@@ -45,6 +47,9 @@ public final class OverwriteBuilder implements SupportsOverwriteV2, SupportsDyna
 
   @Override
   public WriteBuilder truncate() {
+    if (MicroBatch.ofSink(info.queryId()).isPresent()) {
+      OutputModes.refuseComplete(target, OutputMode.Complete());
+    }
     refuseDynamicModeThatSparkDrops();
     return replaceAll();
   }
@@ -64,12 +69,12 @@ public final class OverwriteBuilder implements SupportsOverwriteV2, SupportsDyna
   @Override
   public Write build() {
     if (scope == null) {
-      return new CosmosWriteBuilder(target, info, afterWrite).build();
+      return new CosmosWriteBuilder(target, info).build();
     }
     refuseContraryOptions(scope);
     Target plain = Leftovers.plain(target);
-    CosmosWrite upserts = new CosmosWriteBuilder(plain, info, afterWrite).plan();
-    Write write = new Overwrite(plain, info.schema(), scope, upserts, afterWrite);
+    CosmosWrite upserts = new CosmosWriteBuilder(plain, info).plan();
+    Write write = new Overwrite(plain, info.schema(), scope, upserts);
     return target.table() != null ? write : new NestedAppend(info.schema(), write);
   }
 
@@ -83,6 +88,14 @@ public final class OverwriteBuilder implements SupportsOverwriteV2, SupportsDyna
   private void refuseContraryOptions(Scope chosen) {
     if (isDynamic(info.options().get(MODE_OPTION)) && !(chosen instanceof Scope.WrittenKeys)) {
       throw notDynamic("the option " + MODE_OPTION);
+    }
+    if (!target.options().find(WriteOptions.ID).orElse("").isBlank()
+        && StatementReads.include(target.container())) {
+      throw Leftovers.refusal(
+          target,
+          "it reads its target, and "
+              + WriteOptions.ID
+              + " cannot keep a replay from building on the first result. Use MERGE.");
     }
     Options given = Options.parse(info.options().asCaseSensitiveMap());
     if (given.get(WriteOptions.STRATEGY) != WriteOptions.Strategy.ITEM_OVERWRITE) {

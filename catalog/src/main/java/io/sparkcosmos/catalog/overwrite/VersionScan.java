@@ -14,6 +14,7 @@ import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.key.FeedRange;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -92,8 +93,7 @@ record VersionScan(JavaRDD<String> versions, DoubleSupplier requestCharge) {
         .takeWhile(Objects::nonNull)
         .peek(document -> task.killTaskIfInterrupted())
         .filter(
-            document ->
-                !document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX))
+            document -> !document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX))
         .map(document -> Version.of(key, document))
         .iterator();
   }

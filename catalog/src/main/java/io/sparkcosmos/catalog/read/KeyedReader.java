@@ -11,6 +11,7 @@ import io.sparkcosmos.core.client.Ranges;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -61,7 +62,7 @@ public final class KeyedReader implements AutoCloseable {
     while (true) {
       while (cursor != null && cursor.hasNext()) {
         ObjectNode document = (ObjectNode) cursor.next();
-        if (!document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
+        if (!document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX)) {
           return decoder.decode(document);
         }
         TaskContext.get().killTaskIfInterrupted();

@@ -3,10 +3,10 @@ package io.sparkcosmos.catalog.read;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.filter.Clause;
 import io.sparkcosmos.catalog.filter.SqlText;
 import io.sparkcosmos.core.client.Query;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ public record ScanQuery(Projection projection, Clause filter, Yield gives) imple
   public static final int MAX_CONDITION_BYTES = 200_000;
 
   private static final String IS_ROW =
-      "NOT STARTSWITH(c.id, " + SqlText.quoted(PropertyNames.MARKER_PREFIX) + ")";
+      "NOT STARTSWITH(c.id, " + SqlText.quoted(MarkerPlan.ID_PREFIX) + ")";
 
   /** The same query, with these top-level properties whole in its results. */
   public ScanQuery alsoSelecting(Collection<String> more) {

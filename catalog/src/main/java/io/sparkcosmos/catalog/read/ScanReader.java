@@ -11,6 +11,7 @@ import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.option.ReadOptions;
+import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -70,8 +71,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
   public boolean next() {
     while (given < limit && hasDocument()) {
       ObjectNode document = UserQuery.asObject(cursor.next());
-      if (isCustom
-          || !document.path(PropertyNames.ID).asText().startsWith(PropertyNames.MARKER_PREFIX)) {
+      if (isCustom || !document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX)) {
         row = decoder.decode(document);
         given++;
         return true;

@@ -3,7 +3,6 @@ package io.sparkcosmos.catalog.rowlevel;
 import io.sparkcosmos.catalog.codec.ColumnUse;
 import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowHandle;
-import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.query.CustomQueries;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.statement.MergeInserts;
@@ -120,8 +119,7 @@ public final class CosmosRowOperation implements SupportsDelta {
     return new DeltaWriteBuilder() {
       @Override
       public DeltaWrite build() {
-        return RowWrite.plan(
-            statement, info.queryId(), () -> InferredSchemas.forget(table.container()));
+        return RowWrite.plan(statement, info.queryId());
       }
     };
   }

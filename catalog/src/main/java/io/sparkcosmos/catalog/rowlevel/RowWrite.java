@@ -1,6 +1,5 @@
 package io.sparkcosmos.catalog.rowlevel;
 
-import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.JobWrite;
@@ -21,19 +20,20 @@ import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The planned write of an UPDATE, DELETE or MERGE. */
-record RowWrite(Statement statement, WritePlan plan, Clustering clustering, Runnable afterWrite)
+record RowWrite(Statement statement, WritePlan plan, Clustering clustering)
     implements DeltaWrite, RequiresDistributionAndOrdering {
 
-  static RowWrite plan(Statement statement, String queryId, Runnable afterWrite) {
+  static RowWrite plan(Statement statement, String queryId) {
     Target target = statement.target();
-    DateFormCheck.check(target, statement.writtenColumns());
+
     WritePlan plan =
         WritePlans.planner(target, Repetition.DETECTED, queryId)
             .collectConflicts(true)
             .readsTarget(!statement.changes().safeToRepeat())
             .plan();
+    WritePlans.checkDateForms(target, statement.writtenColumns(), plan);
     Clustering clustering = Clustering.always(target, ChangeAddresses.of(statement), plan);
-    return new RowWrite(statement, plan, clustering, afterWrite);
+    return new RowWrite(statement, plan, clustering);
   }
 
   @Override
@@ -68,7 +68,7 @@ record RowWrite(Statement statement, WritePlan plan, Clustering clustering, Runn
 
   @Override
   public DeltaBatchWrite toBatch() {
-    return new Job(statement, new WriteJob(statement.target(), plan, afterWrite).countingKinds());
+    return new Job(statement, new WriteJob(statement.target(), plan).countingKinds());
   }
 
   @Override

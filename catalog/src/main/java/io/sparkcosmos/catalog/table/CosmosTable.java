@@ -11,6 +11,7 @@ import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
 import io.sparkcosmos.catalog.statement.MergeInserts;
+import io.sparkcosmos.catalog.target.MicroBatch;
 import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
@@ -147,6 +148,7 @@ public class CosmosTable
       capabilities.add(TableCapability.V1_BATCH_WRITE);
     } else {
       capabilities.add(TableCapability.OVERWRITE_DYNAMIC);
+      capabilities.add(TableCapability.STREAMING_WRITE);
     }
     return capabilities;
   }
@@ -166,7 +168,7 @@ public class CosmosTable
     ServerLimits.refuseWrite("write to " + name());
     if (changesRows || MergeInserts.areAppended()) {
       CustomQueries.refuseWrite(state);
-      return new InsertingMerge(state, info, () -> InferredSchemas.forget(state.container()));
+      return new InsertingMerge(state, info);
     }
     return writeBuilder(info);
   }
@@ -174,10 +176,16 @@ public class CosmosTable
   protected final OverwriteBuilder writeBuilder(LogicalWriteInfo info) {
     CustomQueries.refuseWrite(state);
     return new OverwriteBuilder(
-        state.target(info.options().asCaseSensitiveMap()),
-        schema(),
-        acceptsAnyColumns() ? UndeclaredWrite.of(info, schema(), name()) : info,
-        () -> InferredSchemas.forget(state.container()));
+        state.target(info.options().asCaseSensitiveMap()), schema(), matchColumns(info));
+  }
+
+  private LogicalWriteInfo matchColumns(LogicalWriteInfo info) {
+    if (acceptsAnyColumns()) {
+      return UndeclaredWrite.of(info, schema(), name());
+    }
+    return MicroBatch.ofSink(info.queryId()).isPresent()
+        ? DeclaredStream.of(info, schema(), name())
+        : info;
   }
 
   @Override

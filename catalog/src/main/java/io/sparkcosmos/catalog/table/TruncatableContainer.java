@@ -1,6 +1,5 @@
 package io.sparkcosmos.catalog.table;
 
-import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.overwrite.Leftovers;
 import io.sparkcosmos.catalog.target.ServerLimits;
 import java.util.Map;
@@ -33,8 +32,7 @@ final class TruncatableContainer extends CosmosTable implements TruncatableTable
   @Override
   public boolean truncateTable() {
     ServerLimits.refuseWrite("empty " + name());
-    Leftovers.truncate(
-        state().target(Map.of()), scanned, () -> InferredSchemas.forget(state().container()));
+    Leftovers.truncate(state().target(Map.of()), scanned);
     return true;
   }
 }

@@ -23,8 +23,13 @@ public final class StatementReads {
     current().add(container);
   }
 
+  /** Inside a micro-batch, what the stream reads counts too, as its rows may feed the write. */
   public static boolean include(ContainerRef container) {
-    return current().contains(container);
+    return current().contains(container)
+        || MicroBatch.execution()
+            .map(batch -> BY_STATEMENT.getIfPresent(batch.tracker()))
+            .filter(read -> read.contains(container))
+            .isPresent();
   }
 
   private static Set<ContainerRef> current() {

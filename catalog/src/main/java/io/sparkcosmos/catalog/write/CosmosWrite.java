@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.write;
 import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.strategy.Strategies;
+import io.sparkcosmos.catalog.write.stream.TableSink;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WriteTally;
@@ -14,14 +15,11 @@ import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
+import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 
 /** A planned append, which may be a MERGE that only inserts. */
 public record CosmosWrite(
-    Strategies strategies,
-    WritePlan plan,
-    Clustering clustering,
-    Runnable afterWrite,
-    boolean isMerge)
+    Strategies strategies, WritePlan plan, Clustering clustering, boolean isMerge)
     implements RequiresDistributionAndOrdering {
 
   @Override
@@ -55,17 +53,21 @@ public record CosmosWrite(
 
   @Override
   public BatchWrite toBatch() {
-    WriteJob job = new WriteJob(strategies.target(), plan, afterWrite);
+    WriteJob job = new WriteJob(strategies.target(), plan);
     if (isMerge) {
       MergeScans.warn();
     }
     return new Job(strategies, isMerge ? job.countingKinds() : job);
   }
 
+  @Override
+  public StreamingWrite toStreaming() {
+    return new TableSink(this);
+  }
+
   /** As one step of a statement that writes its own summary. */
   public BatchWrite toBatch(Consumer<WriteTally> report) {
-    return new Job(
-        strategies, new WriteJob(strategies.target(), plan, afterWrite).reportingTo(report));
+    return new Job(strategies, new WriteJob(strategies.target(), plan).reportingTo(report));
   }
 
   @Override

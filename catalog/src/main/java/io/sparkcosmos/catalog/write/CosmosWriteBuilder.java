@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.write;
 
-import io.sparkcosmos.catalog.infer.DateFormCheck;
+import io.sparkcosmos.catalog.target.MicroBatch;
 import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
@@ -19,15 +19,10 @@ import org.apache.spark.sql.types.StructType;
 public final class CosmosWriteBuilder implements WriteBuilder {
   private final Target target;
   private final LogicalWriteInfo info;
-  private final Runnable afterWrite;
 
-  /**
-   * @param afterWrite runs on the driver once documents may have changed, after a failure too
-   */
-  public CosmosWriteBuilder(Target target, LogicalWriteInfo info, Runnable afterWrite) {
+  public CosmosWriteBuilder(Target target, LogicalWriteInfo info) {
     this.target = target;
     this.info = info;
-    this.afterWrite = afterWrite;
   }
 
   @Override
@@ -40,11 +35,10 @@ public final class CosmosWriteBuilder implements WriteBuilder {
     StructType schema = info.schema();
     // A format is also a table when SQL inserts into a view of it.
     boolean isTable = target.table() != null || CurrentOrigin.get().line().isDefined();
-    Strategies strategies = new Strategies(target, schema, isTable);
+    boolean isSink = MicroBatch.ofSink(info.queryId()).isPresent();
+    Strategies strategies = new Strategies(target, schema, isTable && !isSink);
     RowStrategy strategy = strategies.compile();
-    if (strategies.storesValues()) {
-      DateFormCheck.check(target, schema);
-    }
+
     boolean reports =
         strategy.skipsConflicts() && !target.options().get(WriteOptions.SKIP_CONFLICTS);
     WritePlan plan =
@@ -53,7 +47,9 @@ public final class CosmosWriteBuilder implements WriteBuilder {
             .collectConflicts(reports)
             .readsTarget(StatementReads.include(target.container()))
             .plan();
-    return new CosmosWrite(
-        strategies, plan, Clustering.of(target, schema, plan), afterWrite, false);
+    if (strategies.storesValues()) {
+      WritePlans.checkDateForms(target, schema, plan);
+    }
+    return new CosmosWrite(strategies, plan, Clustering.of(target, schema, plan), false);
   }
 }

@@ -1,6 +1,5 @@
 package io.sparkcosmos.catalog.write;
 
-import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.catalog.statement.MergeInserts;
 import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.Target;
@@ -18,8 +17,7 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.StructType;
 
 /** Plans a MERGE that only inserts. Spark makes it an append, but it must replace no document. */
-public record InsertingMerge(TableState table, LogicalWriteInfo info, Runnable afterWrite)
-    implements WriteBuilder {
+public record InsertingMerge(TableState table, LogicalWriteInfo info) implements WriteBuilder {
   @Override
   public Write build() {
     Map<String, String> options = new HashMap<>(info.options().asCaseSensitiveMap());
@@ -29,12 +27,13 @@ public record InsertingMerge(TableState table, LogicalWriteInfo info, Runnable a
     StructType schema = MergeInserts.schema(table, info.schema());
     Strategies creates = new Strategies(target, schema, true);
     Repetition worst = creates.compile().worst();
-    DateFormCheck.check(target, schema);
+
     WritePlan plan =
         WritePlans.planner(target, worst, info.queryId())
             .collectConflicts(true)
             .readsTarget(!MergeInserts.areSafeToRepeat(table.container(), schema))
             .plan();
-    return new CosmosWrite(creates, plan, Clustering.of(target, schema, plan), afterWrite, true);
+    WritePlans.checkDateForms(target, schema, plan);
+    return new CosmosWrite(creates, plan, Clustering.of(target, schema, plan), true);
   }
 }

@@ -1,18 +1,22 @@
 package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.driver.History;
+import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.marker.MarkersTable;
 import io.sparkcosmos.catalog.write.quarantine.QuarantineFolder;
 import io.sparkcosmos.core.option.WriteOptions;
+import io.sparkcosmos.writer.EpochLog;
 import io.sparkcosmos.writer.MarkerScope;
 import io.sparkcosmos.writer.SweepReport;
 import io.sparkcosmos.writer.TaskReport;
 import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WriteTally;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
@@ -23,23 +27,19 @@ import org.slf4j.LoggerFactory;
 public final class WriteJob {
   private static final Logger LOG = LoggerFactory.getLogger(WriteJob.class);
   private static final Logger SUMMARY = LoggerFactory.getLogger("io.sparkcosmos.summary");
-  private static final SweepReport NO_SWEEP = new SweepReport(0, 0, 0, 0, null);
 
   private final Target target;
   private final WritePlan plan;
-  private final Runnable afterWrite;
+  private final @Nullable EpochLog epochs;
   private @Nullable QuarantineFolder quarantine;
   private @Nullable Consumer<WriteTally> report;
   private boolean tidied;
   private boolean countsKinds;
 
-  /**
-   * @param afterWrite runs once documents may have changed, after a failure too
-   */
-  public WriteJob(Target target, WritePlan plan, Runnable afterWrite) {
+  public WriteJob(Target target, WritePlan plan) {
     this.target = target;
     this.plan = plan;
-    this.afterWrite = afterWrite;
+    epochs = plan.epoch() == null ? null : Epochs.log(target, plan.epoch());
   }
 
   /** Has the summary tell inserts, updates and deletes apart. */
@@ -63,6 +63,14 @@ public final class WriteJob {
             .filter(path -> !path.isEmpty())
             .map(path -> QuarantineFolder.open(target.toString(), path))
             .orElse(null);
+    if (epochs != null) {
+      try {
+        epochs.begin(plan, target.writeClient(), Instant.now());
+      } catch (RuntimeException refusal) { // Spark aborts only a write that has started.
+        removeDrafts();
+        throw refusal;
+      }
+    }
     return new WriteTasks(target, plan, quarantine);
   }
 
@@ -80,12 +88,8 @@ public final class WriteJob {
             .reduce(WriteTally.NONE, WriteTally::plus)
             .plusSkipped(tasks.stream().mapToLong(TaskWriter.Message::unchanged).sum());
     History.wrote(target.container(), total.rowsWritten());
-    afterWrite.run();
-    SweepReport sweep =
-        MarkerScope.ofCleanTasks(plan, reports)
-            .map(scope -> MarkersTable.sweep(target, scope))
-            .orElse(NO_SWEEP);
-    summarize(total, sweep);
+    InferredSchemas.forget(target.container());
+    summarize(total, sweep(reports));
     QuarantineFolder folder = quarantine;
     // If publishing fails, Spark aborts, which must not take the drafts with it.
     quarantine = null;
@@ -99,21 +103,36 @@ public final class WriteJob {
 
   /** Markers stay, as they are what stops the tasks and requests that may still be under way. */
   public void abort() {
+    if (epochs != null) {
+      epochs.fail(plan);
+    }
     if (tidied) {
       return;
     }
     History.failedToWrite(target.container());
-    afterWrite.run();
-    if (quarantine != null) {
-      quarantine.removeDrafts();
-    }
+    InferredSchemas.forget(target.container());
+    removeDrafts();
     if (plan.markers() != null) {
       LOG.warn("The failed write may have left markers. {}", aboutMarkers());
     }
   }
 
+  private void removeDrafts() {
+    if (quarantine != null) {
+      quarantine.removeDrafts();
+    }
+  }
+
+  private SweepReport sweep(List<TaskReport> reports) {
+    Function<MarkerScope, SweepReport> sweeper = scope -> MarkersTable.sweep(target, scope);
+    return epochs != null
+        ? epochs.commit(plan, reports, Instant.now(), sweeper)
+        : MarkerScope.ofCleanTasks(plan, reports).map(sweeper).orElse(SweepReport.NONE);
+  }
+
   private void summarize(WriteTally total, SweepReport sweep) {
-    long markersLeft = Math.max(0, total.markersKept() - sweep.deleted());
+    // An epoch sweeps its predecessors' markers, and keeps its own for a replay.
+    long markersLeft = Math.max(0, total.markersKept() - (epochs == null ? sweep.deleted() : 0));
     if (report != null) {
       report.accept(total);
     } else {
@@ -134,7 +153,7 @@ public final class WriteJob {
     }
     if (sweep.failure() != null) {
       LOG.warn("Could not delete the write's markers: {} {}", sweep.failure(), aboutMarkers());
-    } else if (markersLeft > 0) {
+    } else if (markersLeft > 0 && epochs == null) {
       LOG.warn("Retried tasks left {} markers. {}", markersLeft, aboutMarkers());
     }
   }
@@ -157,6 +176,9 @@ public final class WriteJob {
   }
 
   private String aboutMarkers() {
+    if (epochs != null) {
+      return "Later epochs will remove them.";
+    }
     return plan.markers() != null && plan.markers().containerHasTtl()
         ? "They expire by themselves."
         : "Once they have expired, remove them with DELETE FROM "

@@ -1,6 +1,8 @@
 package io.sparkcosmos.catalog.write;
 
+import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
+import io.sparkcosmos.catalog.target.MicroBatch;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.cluster.KeyBytes;
 import io.sparkcosmos.core.client.ContainerInfo;
@@ -8,11 +10,14 @@ import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.PatchOptions;
 import io.sparkcosmos.core.option.TransactionOptions;
+import io.sparkcosmos.writer.Epoch;
 import io.sparkcosmos.writer.Repetition;
+import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WritePlanner;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 
 /** Where every kind of write starts its plan. */
 public final class WritePlans {
@@ -26,7 +31,14 @@ public final class WritePlans {
             .findContainer(target.container().name())
             .orElseThrow(
                 () -> new ConnectorException("Cannot write to " + target + ": it was dropped."));
-    return new WritePlanner(container, worst, queryId, Instant.now())
+    WritePlanner planner = new WritePlanner(container, worst, queryId, Instant.now());
+    Epoch epoch = Epochs.of(target, queryId).orElse(null);
+    if (epoch != null) {
+      planner.epoch(epoch, Epochs.log(target, epoch).mayBeReplay(epoch.number()));
+    } else if (worst == Repetition.HARMFUL) {
+      Epochs.warnOfReplays(target);
+    }
+    return planner
         .transactional(options.get(TransactionOptions.ENABLED))
         .splitGroups(options.get(TransactionOptions.SPLIT))
         .markers(markers(options))
@@ -35,6 +47,13 @@ public final class WritePlans {
         .speculation(
             SparkSession.active().sparkContext().getConf().getBoolean("spark.speculation", false))
         .keyOrder(KeyBytes.ORDER);
+  }
+
+  /** A stream samples the container as it starts, and not again for as long as it runs. */
+  public static void checkDateForms(Target target, StructType written, WritePlan plan) {
+    if (plan.epoch() == null || plan.replayable() || MicroBatch.current().isEmpty()) {
+      DateFormCheck.check(target, written);
+    }
   }
 
   /** A policy for transactions, set on a table or session, must not stop its other writes. */

@@ -43,6 +43,20 @@ public final class WriteOptions {
           "A folder, on any Hadoop file system, where rejected rows are listed while the others"
               + " are written. If unset or empty, a rejected row fails the write.");
 
+  public static final Option<String> ID =
+      Option.of(
+          "write.id",
+          OptionType.TEXT,
+          "Names a write in `foreachBatch`, so that a replayed batch applies nothing twice. See"
+              + " [Streaming writes](streaming-writes.md#foreachbatch).");
+
+  public static final Option<Long> EPOCH =
+      Option.of(
+          "write.epoch",
+          OptionType.of("a whole number, at least 0", WriteOptions::parseEpoch),
+          "The number of the batch that `write.id` is writing. Inside `foreachBatch` it defaults to"
+              + " Spark's.");
+
   public static final Option<Boolean> DROP_UNDECLARED =
       Option.of(
           "write.update.dropUndeclaredInArrays",
@@ -109,4 +123,12 @@ public final class WriteOptions {
           "How long a task goes on retrying, throttled or not, while no row gets written.");
 
   private WriteOptions() {}
+
+  private static long parseEpoch(String text) {
+    long epoch = Long.parseLong(text);
+    if (epoch < 0) {
+      throw new IllegalArgumentException();
+    }
+    return epoch;
+  }
 }

@@ -1,5 +1,6 @@
 package io.sparkcosmos.writer.simulation;
 
+import io.sparkcosmos.writer.Epoch;
 import io.sparkcosmos.writer.Repetition;
 import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WritePlanner;
@@ -68,6 +69,6 @@ record Mode(
             .retention(RETENTION)
             .speculation(speculation)
             .readsTarget(readsTarget);
-    return (streaming ? planner.streamingEpoch(7, replay) : planner).plan();
+    return (streaming ? planner.epoch(Epoch.ofSink("stream", 7), replay) : planner).plan();
   }
 }

@@ -30,7 +30,7 @@ public record NestedAppend(StructType schema, Write write) implements V1Write {
     return (data, overwrite) -> append(data);
   }
 
-  private void append(Dataset<Row> data) {
+  public void append(Dataset<Row> data) {
     DataSourceV2Relation relation =
         DataSourceV2Relation.create(
             new StandIn(write.description(), schema, write),

@@ -1,13 +1,11 @@
 package io.sparkcosmos.catalog.write.marker;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.key.FeedRange;
 import io.sparkcosmos.writer.MarkerPlan;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -31,10 +29,7 @@ record MarkersScan(Target target) implements Scan, Batch, InputPartition, Partit
           .add("expires", DataTypes.TimestampType, true);
 
   private static final int PAGE_SIZE = 1000;
-  private static final Query MARKERS =
-      new Query(
-          "SELECT * FROM c WHERE STARTSWITH(c.id, @prefix)",
-          Map.of("@prefix", TextNode.valueOf(MarkerPlan.ID_PREFIX)));
+  private static final Query MARKERS = MarkerPlan.listing(MarkerPlan.ID_PREFIX);
 
   @Override
   public StructType readSchema() {

@@ -1,0 +1,39 @@
+package io.sparkcosmos.catalog.write.stream;
+
+import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.catalog.write.CosmosWrite;
+import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.core.option.WriteOptions;
+import io.sparkcosmos.writer.Repetition;
+import org.apache.spark.sql.streaming.OutputMode;
+
+/** Refuses the output modes under which a stream would delete, lose or double data. */
+public final class OutputModes {
+  private OutputModes() {}
+
+  public static void refuseComplete(Target target, OutputMode mode) {
+    if (mode.equals(OutputMode.Complete())) {
+      throw new ConnectorException(
+          "Cannot stream to "
+              + target
+              + " in complete mode, which would rewrite the whole container on every trigger. Use"
+              + " update mode, which upserts the rows that changed.");
+    }
+  }
+
+  /** Update mode gives a row again, whole, each time it changes. */
+  static void refuseLossyUpdates(CosmosWrite write, OutputMode mode) {
+    boolean onlyCreates = write.strategies().chosen() == WriteOptions.Strategy.ITEM_APPEND;
+    if (mode.equals(OutputMode.Update())
+        && (onlyCreates || write.plan().worst() == Repetition.HARMFUL)) {
+      throw new ConnectorException(
+          "Cannot stream to "
+              + write.strategies().target()
+              + " in update mode: a row comes again whenever it changes, and "
+              + (onlyCreates
+                  ? "ItemAppend would keep only its first version."
+                  : "a patch that increments, removes, moves or adds would apply each time.")
+              + " Use append mode, or a strategy that sets values, such as ItemOverwrite.");
+    }
+  }
+}
