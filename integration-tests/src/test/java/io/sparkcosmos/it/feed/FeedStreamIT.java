@@ -188,8 +188,7 @@ class FeedStreamIT extends FeedTest {
   void allVersionsGiveEveryChangeInOrderAndNoMarker() throws Exception {
     create(2);
     write("old", "k", 0);
-    Dataset<Row> stream =
-        stream(ALL_VERSIONS, "operationType", "id", "pk", "n", "_ts > 0", "_rawBody IS NULL");
+    Dataset<Row> stream = stream(ALL_VERSIONS, "operationType", "id", "pk", "n", "_ts > 0");
     assertThat(drain(stream)).isEmpty();
 
     write("a", "k", 1);
@@ -198,9 +197,31 @@ class FeedStreamIT extends FeedTest {
     sql("SET spark.cosmos.write.bulk.transactional=true");
     sql("DELETE FROM t WHERE pk = 'k' AND n >= 0");
     assertThat(drain(stream))
-        .startsWith("create|a|k|1|true|false", "replace|a|k|2|true|false")
-        .contains("delete|a|k|NULL|true|true", "delete|old|k|NULL|true|true")
+        .startsWith("create|a|k|1|true", "replace|a|k|2|true")
+        .contains("delete|a|k|NULL|true", "delete|old|k|NULL|true")
         .hasSize(4);
+  }
+
+  @Test
+  void aStreamGivesTheWholeDocumentAndNoneForADelete() throws Exception {
+    create(1);
+    // Spark 3.5 does not resolve a hidden column of a stream.
+    Dataset<Row> feed =
+        spark.version().startsWith("3.")
+            ? spark
+                .readStream()
+                .format(FORMAT)
+                .options(options("t"))
+                .options(ALL_VERSIONS)
+                .option(INFER, false)
+                .load()
+            : spark.readStream().options(ALL_VERSIONS).table(changes);
+    Dataset<Row> stream =
+        feed.selectExpr("id", "get_json_object(_rawBody, '$.extra')", "_rawBody IS NULL");
+    drain(stream);
+    put("t", "{'id':'a','pk':'k','extra':7}");
+    emulator.delete(database, "t", json("{'id':'a','pk':'k'}"));
+    assertThat(drain(stream)).containsExactly("a|7|false", "a|NULL|true");
   }
 
   @Test
