@@ -87,6 +87,27 @@ class ForeachBatchIT extends SinkTest {
   }
 
   @Test
+  void upsertsOfCachedRowsFromTheTargetApplyOnce() throws Exception {
+    feed(row("a", "p", 1));
+    VoidFunction2<Dataset<Row>, Long> upsert =
+        (batch, epoch) -> {
+          Dataset<Row> sums =
+              batch
+                  .as("s")
+                  .join(batch.sparkSession().table(table("t")).as("t"), "id")
+                  .selectExpr("id", "s.pk", "s.n + t.n AS n")
+                  .cache();
+          sums.writeTo(table("t")).option(ID, "sums").append();
+          sums.unpersist();
+        };
+    run(upsert);
+    forgetCommit(0);
+    run(upsert);
+
+    assertThat(totals("t")).containsExactly(1, 0);
+  }
+
+  @Test
   void oneIdServesEachContainerOnce() throws Exception {
     container("u", KEY, 1, row("a", "p", 0));
     feed(row("a", "p", 1));

@@ -1,10 +1,10 @@
 package io.sparkcosmos.catalog.overwrite;
 
 import io.sparkcosmos.catalog.target.MicroBatch;
-import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.CosmosWrite;
 import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
+import io.sparkcosmos.catalog.write.WritePlans;
 import io.sparkcosmos.catalog.write.cluster.NestedAppend;
 import io.sparkcosmos.catalog.write.stream.OutputModes;
 import io.sparkcosmos.core.error.ConnectorException;
@@ -90,7 +90,7 @@ public final class OverwriteBuilder
       throw notDynamic("the option " + MODE_OPTION);
     }
     if (!target.options().find(WriteOptions.ID).orElse("").isBlank()
-        && StatementReads.include(target.container())) {
+        && WritePlans.readsTarget(target, info.queryId())) {
       throw Leftovers.refusal(
           target,
           "it reads its target, and "

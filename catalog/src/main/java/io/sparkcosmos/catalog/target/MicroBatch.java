@@ -34,7 +34,7 @@ public record MicroBatch(String queryId, long number) {
     return current().filter(batch -> batch.queryId().equals(queryId));
   }
 
-  /** The batch's own plan, of which a sink or a batch function sees only the rows. */
+  /** The batch's own plan, once it is running. */
   public static Optional<QueryExecution> execution() {
     SparkContext context = SparkSession.active().sparkContext();
     return current()

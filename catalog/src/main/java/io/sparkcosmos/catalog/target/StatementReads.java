@@ -3,7 +3,9 @@ package io.sparkcosmos.catalog.target;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sparkcosmos.core.client.ContainerRef;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
@@ -17,19 +19,28 @@ public final class StatementReads {
   private static final Cache<QueryPlanningTracker, Set<ContainerRef>> BY_STATEMENT =
       Caffeine.newBuilder().weakKeys().build();
 
+  private static final ThreadLocal<Map<ContainerRef, MicroBatch>> LAST_BATCH =
+      ThreadLocal.withInitial(HashMap::new);
+
   private StatementReads() {}
 
   public static void add(ContainerRef container) {
     current().add(container);
+    MicroBatch.current().ifPresent(batch -> LAST_BATCH.get().put(container, batch));
   }
 
-  /** Inside a micro-batch, what the stream reads counts too, as its rows may feed the write. */
   public static boolean include(ContainerRef container) {
-    return current().contains(container)
-        || MicroBatch.execution()
-            .map(batch -> BY_STATEMENT.getIfPresent(batch.tracker()))
-            .filter(read -> read.contains(container))
-            .isPresent();
+    return current().contains(container);
+  }
+
+  /**
+   * Whether the stream or its batch function has read the container in this micro-batch. Those rows
+   * can reach a write unseen, as the batch itself or through a cache.
+   */
+  public static boolean ofBatchInclude(ContainerRef container) {
+    return MicroBatch.current()
+        .filter(batch -> batch.equals(LAST_BATCH.get().get(container)))
+        .isPresent();
   }
 
   private static Set<ContainerRef> current() {

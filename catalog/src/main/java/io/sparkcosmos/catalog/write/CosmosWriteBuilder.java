@@ -1,7 +1,6 @@
 package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.target.MicroBatch;
-import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.cluster.NestedAppend;
@@ -45,7 +44,7 @@ public final class CosmosWriteBuilder implements WriteBuilder {
         WritePlans.planner(target, strategy.worst(), info.queryId())
             .skipConflicts(strategy.skipsConflicts() && !reports)
             .collectConflicts(reports)
-            .readsTarget(StatementReads.include(target.container()))
+            .readsTarget(WritePlans.readsTarget(target, info.queryId()))
             .plan();
     if (strategies.storesValues()) {
       WritePlans.checkDateForms(target, schema, plan);

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.write;
 import io.sparkcosmos.catalog.infer.DateFormCheck;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
 import io.sparkcosmos.catalog.target.MicroBatch;
+import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.cluster.KeyBytes;
 import io.sparkcosmos.core.client.ContainerInfo;
@@ -47,6 +48,13 @@ public final class WritePlans {
         .speculation(
             SparkSession.active().sparkContext().getConf().getBoolean("spark.speculation", false))
         .keyOrder(KeyBytes.ORDER);
+  }
+
+  /** Whether an append's rows may come from its target, in this run or in a replay. */
+  public static boolean readsTarget(Target target, String queryId) {
+    return StatementReads.include(target.container())
+        || (Epochs.of(target, queryId).isPresent()
+            && StatementReads.ofBatchInclude(target.container()));
   }
 
   /** A stream samples the container as it starts, and not again for as long as it runs. */
