@@ -30,6 +30,8 @@ public final class SharedSpark {
           .config("spark.sql.warehouse.dir", temporaryFolder().toString())
           // Spark 4 would give each session a class loader, and compile all generated code again.
           .config("spark.sql.artifact.isolation.enabled", false)
+          // The default manager forks a process for each file where Hadoop has no native library.
+          .config("spark.sql.streaming.checkpointFileManagerClass", managerWithoutForks())
           .config("spark.sql.extensions", "io.sparkcosmos.catalog.CosmosExtensions")
           .config("spark.sql.catalog.cosmos", "io.sparkcosmos.catalog.CosmosCatalog")
           .config(CATALOG_OPTION + "accountEndpoint", EMULATOR.endpoint().toString())
@@ -62,6 +64,14 @@ public final class SharedSpark {
       conf.set("spark.sql.extensions", extensions);
       SparkSession.setDefaultSession(ROOT);
     }
+  }
+
+  private static String managerWithoutForks() {
+    return "org.apache.spark.sql.execution.streaming."
+        + (org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.")
+            ? ""
+            : "checkpointing.")
+        + "FileSystemBasedCheckpointFileManager";
   }
 
   private static Path temporaryFolder() {
