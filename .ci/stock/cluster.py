@@ -1,5 +1,6 @@
 """Runs everything that is serialized or crosses JVMs, on two executors that have a JVM each."""
 
+import json
 import os
 import runpy
 import sys
@@ -16,6 +17,7 @@ OPTIONS = {
     "spark.cosmos.container": "t",
 }
 TABLE = "cosmos.cluster.t"
+EXAMPLES = sys.argv[1]
 
 spark = SparkSession.builder.getOrCreate()
 
@@ -46,6 +48,12 @@ def orders(start, end):
     """Four tasks' worth of rows, so that both executors take part."""
     return f"""SELECT string(id) id, concat('k', id % 10) tenant, int(id) n, DATE'2026-01-01' day,
                named_struct('tags', array('a'), 'price', 1.50) detail FROM range({start}, {end}, 1, 4)"""
+
+
+def example(name, *arguments):
+    """Runs it in this process, which saves starting a cluster for each."""
+    sys.argv = [os.path.join(EXAMPLES, name), *arguments]
+    runpy.run_path(sys.argv[0], run_name="__main__")
 
 
 def failure(action):
@@ -166,9 +174,52 @@ def throughput_cap():
     spark.conf.unset("spark.cosmos.throughputControl.targetThroughput")
 
 
+def documents(table):
+    """Without the properties that the service adds."""
+    bodies = (json.loads(body) for (body,) in rows(f"SELECT _rawBody FROM {table}"))
+    own = ({name: value for name, value in body.items() if name[0] != "_"} for body in bodies)
+    return sorted(own, key=lambda document: document["id"])
+
+
+def change_feed_examples():
+    folder = os.path.abspath("feed")
+    spark.sql(
+        f"""CREATE TABLE cosmos.cluster.fed USING cosmos.oltp PARTITIONED BY (tenant)
+            TBLPROPERTIES (manualThroughput = 10000) AS {orders(0, 20)}"""
+    )
+
+    def copy():
+        example("copy-container.py", "cluster", "fed", "copy", "tenant", f"{folder}/copy")
+
+    def run_both(versions_in_parquet, documents_in_copy):
+        example("changes-to-parquet.py", "cluster", "fed", folder)
+        check(
+            f"SELECT id, get_json_object(_rawBody, '$.n') FROM parquet.`{folder}/parquet`",
+            *versions_in_parquet,
+        )
+        copy()
+        copied = documents("cosmos.cluster.copy")
+        assert copied == documents("cosmos.cluster.fed") and len(copied) == documents_in_copy, copied
+
+    first = [(str(n), str(n)) for n in range(20)]
+    run_both(first, 20)
+    untouched = "SELECT _etag FROM cosmos.cluster.copy WHERE id = '9'"
+    [etag] = rows(untouched)
+
+    spark.sql("DELETE FROM cosmos.cluster.fed WHERE n < 3")
+    changed = "VALUES ('2', 'k2', 102), ('3', 'k3', 103), ('20', 'k0', 120) AS v(id, tenant, n)"
+    write(changed, {"container": "fed"})
+    run_both(first + [("2", "102"), ("3", "103"), ("20", "120")], 19)
+    check(untouched, etag)
+
+    write("SELECT 'keyless' id", {"container": "fed", "serialization.nullPartitionKey": "Absent"})
+    message = failure(copy)
+    assert "A changed document has no tenant" in message, message
+
+
 def quick_start():
     """Comes last, as it stops Spark."""
-    runpy.run_path(sys.argv[1], run_name="__main__")
+    example("quickstart.py")
 
 
 for step in (
@@ -182,6 +233,7 @@ for step in (
     row_changes,
     overwrite,
     throughput_cap,
+    change_feed_examples,
     quick_start,
 ):
     start = time.monotonic()
