@@ -26,6 +26,7 @@
     <module>catalog</module>
     <module>shell</module>
     <module>thrift-launcher</module>
+    <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>
 

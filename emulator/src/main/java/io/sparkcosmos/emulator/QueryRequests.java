@@ -17,18 +17,25 @@ final class QueryRequests {
   private static final int NEEDS_CLIENT_MERGE = 1004;
 
   private final WholeResultPager wholeResults = new WholeResultPager();
+  private final CompiledQueries queries = new CompiledQueries();
   private final AtomicLong runs = new AtomicLong();
 
   Response answer(Request request, Container container, Trace trace) {
     QuerySpec spec = QuerySpec.of(request, trace);
-    Query query = spec.parse(container.switches().crossTypeEquality());
+    CompiledQueries.Compiled compiled = queries.compile(spec, container);
+    Query query = compiled.query();
     container.definition().indexing().checkOrderBy(query.orderByPaths());
     int fingerprint = Objects.hash(spec, container.identity().rid());
-    return container.read(snapshot -> page(request, container, snapshot, query, fingerprint));
+    return container.read(snapshot -> page(request, container, snapshot, compiled, fingerprint));
   }
 
   private Response page(
-      Request request, Container container, Snapshot snapshot, Query query, int fingerprint) {
+      Request request,
+      Container container,
+      Snapshot snapshot,
+      CompiledQueries.Compiled compiled,
+      int fingerprint) {
+    Query query = compiled.query();
     QueryScope scope = QueryScope.of(request, container.definition().key(), snapshot.layout());
     if (scope.partitions().size() > 1 && (!query.isStreaming() || query.limit().isPresent())) {
       return needsClientMerge(query, container);
@@ -43,9 +50,7 @@ final class QueryRequests {
     boolean mayBeEmpty = query.isStreaming() || !query.orderByPaths().isEmpty();
     Page page = new Page(mayBeEmpty ? size : Math.max(1, size));
     List<Span> spans =
-        QueryScope.clip(
-            QueryPlans.candidates(query, container),
-            query.isStreaming() ? scope.span() : from.origin());
+        QueryScope.clip(compiled.candidates(), query.isStreaming() ? scope.span() : from.origin());
     Iterator<Document> documents = snapshot.scan(spans, from.next());
     Progress progress =
         query.isStreaming()

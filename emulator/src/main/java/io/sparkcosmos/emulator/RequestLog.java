@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** The latest requests, oldest first. A request is logged before its answer is sent. */
 public final class RequestLog {
@@ -17,7 +18,14 @@ public final class RequestLog {
   private final Deque<LoggedRequest> requests = new ArrayDeque<>();
   private long queryCharacters;
 
+  private Consumer<LoggedRequest> watcher = request -> {};
+
   RequestLog() {}
+
+  /** Shows it each request from now on, for sums over more requests than the log keeps. */
+  public synchronized void watch(Consumer<LoggedRequest> only) {
+    watcher = only;
+  }
 
   public synchronized void clear() {
     requests.clear();
@@ -59,6 +67,7 @@ public final class RequestLog {
   }
 
   synchronized void add(LoggedRequest request) {
+    watcher.accept(request);
     requests.addLast(request);
     queryCharacters += request.query().length();
     while (requests.size() > MAX_REQUESTS || queryCharacters > MAX_QUERY_CHARACTERS) {

@@ -1,0 +1,45 @@
+package io.sparkcosmos.benchmark.measure;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
+
+/** What work keeps alive, as opposed to the garbage that a large heap lets pile up. */
+public final class LiveHeap {
+  private static final long SAMPLE_MILLIS = 250;
+
+  private LiveHeap() {}
+
+  /** The most that survives a full collection, less what did before. It slows the work down. */
+  public static double peakMegabytes(Runnable work) {
+    long idle = collect();
+    LongAccumulator peak = new LongAccumulator(Math::max, idle);
+    ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
+    try {
+      var unused =
+          sampler.scheduleWithFixedDelay(
+              () -> peak.accumulate(collect()),
+              SAMPLE_MILLIS,
+              SAMPLE_MILLIS,
+              TimeUnit.MILLISECONDS);
+      work.run();
+    } finally {
+      sampler.shutdown();
+    }
+    return (peak.get() - idle) / 1e6;
+  }
+
+  private static long collect() {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .map(MemoryPoolMXBean::getCollectionUsage)
+        .filter(Objects::nonNull)
+        .mapToLong(MemoryUsage::getUsed)
+        .sum();
+  }
+}

@@ -1,0 +1,164 @@
+package io.sparkcosmos.benchmark.rival;
+
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TableProvider;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** Plugs a rival into Spark as the product is: a task for each partition, with pruned columns. */
+public final class RivalSource implements TableProvider {
+  @Override
+  public boolean supportsExternalMetadata() {
+    return true;
+  }
+
+  @Override
+  public StructType inferSchema(CaseInsensitiveStringMap options) {
+    throw new UnsupportedOperationException("Give a schema.");
+  }
+
+  @Override
+  public Table getTable(StructType schema, Transform[] key, Map<String, String> options) {
+    return new RivalTable(
+        Rival.valueOf(Objects.requireNonNull(options.get(Rival.OPTION))),
+        Place.of(options),
+        schema);
+  }
+
+  private record RivalTable(Rival rival, Place place, StructType fields)
+      implements SupportsRead, SupportsWrite {
+    @Override
+    public String name() {
+      return place.container();
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // Spark 3.5 leaves it abstract.
+    public StructType schema() {
+      return fields;
+    }
+
+    @Override
+    public Set<TableCapability> capabilities() {
+      return Set.of(TableCapability.BATCH_READ, TableCapability.BATCH_WRITE);
+    }
+
+    @Override
+    public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+      return new SupportsPushDownRequiredColumns() {
+        private StructType wanted = fields;
+
+        @Override
+        public void pruneColumns(StructType required) {
+          wanted = required;
+        }
+
+        @Override
+        public Scan build() {
+          return new Reading(rival, place, wanted);
+        }
+      };
+    }
+
+    @Override
+    public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+      return new WriteBuilder() {
+        @Override
+        public Write build() {
+          return new Writing(rival, place, info.schema());
+        }
+      };
+    }
+  }
+
+  private record Task(String range) implements InputPartition {}
+
+  private record Reading(Rival rival, Place place, StructType readSchema)
+      implements Scan, Batch, PartitionReaderFactory {
+    @Override
+    public Batch toBatch() {
+      return this;
+    }
+
+    @Override
+    public InputPartition[] planInputPartitions() {
+      return rival.ranges(place).stream().map(Task::new).toArray(InputPartition[]::new);
+    }
+
+    @Override
+    public PartitionReaderFactory createReaderFactory() {
+      return this;
+    }
+
+    @Override
+    public PartitionReader<InternalRow> createReader(InputPartition task) {
+      Iterator<InternalRow> rows = rival.rows(place, ((Task) task).range(), readSchema);
+      return new PartitionReader<>() {
+        private InternalRow row = InternalRow.empty();
+
+        @Override
+        public boolean next() {
+          boolean found = rows.hasNext();
+          row = found ? rows.next() : row;
+          return found;
+        }
+
+        @Override
+        public InternalRow get() {
+          return row;
+        }
+
+        @Override
+        public void close() {}
+      };
+    }
+  }
+
+  private record Writing(Rival rival, Place place, StructType schema)
+      implements Write, BatchWrite, DataWriterFactory {
+    @Override
+    public BatchWrite toBatch() {
+      return this;
+    }
+
+    @Override
+    public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
+      return this;
+    }
+
+    @Override
+    public DataWriter<InternalRow> createWriter(int partition, long task) {
+      return rival.sink(place, schema);
+    }
+
+    @Override
+    public void commit(WriterCommitMessage[] messages) {}
+
+    @Override
+    public void abort(WriterCommitMessage[] messages) {}
+  }
+}

@@ -1,0 +1,84 @@
+package io.sparkcosmos.benchmark.rival;
+
+import com.azure.cosmos.CosmosAsyncClient;
+import com.azure.cosmos.CosmosAsyncContainer;
+import com.azure.cosmos.CosmosClientBuilder;
+import com.azure.cosmos.implementation.ImplementationBridgeHelpers.CosmosQueryRequestOptionsHelper;
+import com.azure.cosmos.models.CosmosQueryRequestOptions;
+import com.azure.cosmos.models.FeedRange;
+import com.azure.cosmos.models.FeedResponse;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/** The baseline's one client, and its queries. */
+final class Sdk {
+  static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+  private static final int PAGES_AHEAD = 2;
+  private static final Map<String, CosmosAsyncClient> CLIENTS = new ConcurrentHashMap<>();
+
+  private Sdk() {}
+
+  static CosmosAsyncContainer container(Place place) {
+    return CLIENTS
+        .computeIfAbsent(
+            place.endpoint(),
+            endpoint ->
+                new CosmosClientBuilder()
+                    .endpoint(endpoint)
+                    .key(place.key())
+                    .gatewayMode()
+                    .contentResponseOnWriteEnabled(false)
+                    .buildAsyncClient())
+        .getDatabase(place.database())
+        .getContainer(place.container());
+  }
+
+  static List<String> ranges(Place place) {
+    return container(place).getFeedRanges().blockOptional(LONGEST_WAIT).orElseThrow().stream()
+        .map(FeedRange::toString)
+        .toList();
+  }
+
+  /** Neither a query plan nor query metrics are asked for, as no connector needs them. */
+  static Iterator<InternalRow> query(Place place, String text, String range, StructType schema) {
+    CosmosQueryRequestOptions options =
+        new CosmosQueryRequestOptions()
+            .setFeedRange(FeedRange.fromString(range))
+            .setQueryMetricsEnabled(false);
+    CosmosQueryRequestOptionsHelper.getCosmosQueryRequestOptionsAccessor()
+        .disallowQueryPlanRetrieval(options);
+    Iterator<FeedResponse<ObjectNode>> pages =
+        container(place)
+            .queryItems(text, options, ObjectNode.class)
+            .byPage(Rival.PAGE_SIZE)
+            .toIterable(PAGES_AHEAD)
+            .iterator();
+    Function<JsonNode, Object> reader = Trees.reader(schema);
+    return new Iterator<>() {
+      private Iterator<ObjectNode> page = Collections.emptyIterator();
+
+      @Override
+      public boolean hasNext() {
+        while (!page.hasNext() && pages.hasNext()) {
+          page = pages.next().getResults().iterator();
+        }
+        return page.hasNext();
+      }
+
+      @Override
+      public InternalRow next() {
+        return (InternalRow) reader.apply(page.next());
+      }
+    };
+  }
+}

@@ -1,0 +1,56 @@
+package io.sparkcosmos.benchmark.scenario;
+
+import io.sparkcosmos.benchmark.measure.Contest;
+import io.sparkcosmos.benchmark.measure.LiveHeap;
+import io.sparkcosmos.benchmark.measure.Result;
+import io.sparkcosmos.benchmark.measure.Spread;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Time and memory at one size, and at ten times that. */
+final class Scaling {
+  private static final int PARTITIONS = 16;
+  private static final int RUNS = 3;
+
+  private Scaling() {}
+
+  static Result run(Bench bench) {
+    Map<String, Spread> inserts = new LinkedHashMap<>();
+    Map<String, Spread> scans = new LinkedHashMap<>();
+    for (int times : new int[] {1, 10}) {
+      long rows = times * bench.size().of(100_000);
+      String table = "orders" + times;
+      Orders.load(bench, table, PARTITIONS, rows);
+      Dataset<Row> orders = Orders.generate(bench, rows, 1);
+      String checksum = Orders.checksum(orders);
+      int runs = Math.min(RUNS, bench.size().rounds().measured() / RUNS + 1);
+      measure(inserts, "insert of " + rows + " rows", runs, () -> orders.write().insertInto(table));
+      measure(
+          scans,
+          "scan of " + rows + " rows",
+          runs,
+          () ->
+              Contest.requireSame(
+                  Map.of(
+                      "written", checksum, "read", Orders.checksum(bench.spark().table(table)))));
+    }
+    inserts.putAll(scans);
+    return new Result.Figures(inserts);
+  }
+
+  private static void measure(Map<String, Spread> figures, String name, int runs, Runnable work) {
+    Spread heap = Spread.of(LiveHeap.peakMegabytes(work));
+    List<Double> seconds = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      long start = System.nanoTime();
+      work.run();
+      seconds.add((System.nanoTime() - start) / 1e9);
+    }
+    figures.put(name + ": s", Spread.of(seconds));
+    figures.put(name + ": peak heap, MB", heap);
+  }
+}

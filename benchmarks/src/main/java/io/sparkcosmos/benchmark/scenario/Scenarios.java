@@ -1,0 +1,26 @@
+package io.sparkcosmos.benchmark.scenario;
+
+import io.sparkcosmos.benchmark.measure.Result;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Every scenario by its name, in the order in which they run. */
+public final class Scenarios {
+  private Scenarios() {}
+
+  public static Map<String, Function<Bench, Result>> all() {
+    Map<String, Function<Bench, Result>> all = new LinkedHashMap<>();
+    all.put("insert", Inserts::bulk);
+    all.put("insert_transactional", Inserts::transactional);
+    all.put("scan", Scans::wide);
+    all.put("scan_narrow", Scans::narrow);
+    all.put("lookup", Lookup::run);
+    all.put("merge", Merge::run);
+    all.put("feed_range", FeedRanges::run);
+    all.put("markers", Markers::run);
+    all.put("point_query", PointQuery::run);
+    all.put("scaling", Scaling::run);
+    return all;
+  }
+}

@@ -1,0 +1,80 @@
+package io.sparkcosmos.benchmark.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/** Starts the server's process and asks it questions. That process ends when this one does. */
+public final class Server implements AutoCloseable {
+  public static final String DATABASE = "bench";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Process process;
+  private final PrintStream commands;
+  private final BufferedReader answers;
+
+  public Server() throws IOException {
+    process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms2g",
+                "-Xmx6g",
+                "-XX:+UseSerialGC",
+                "-DCOSMOS.DISABLE_IMDS_ACCESS=true",
+                "-Dlog4j2.configurationFile=benchmark-log4j2.properties",
+                ServerMain.class.getName())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    commands = new PrintStream(process.getOutputStream(), true, UTF_8);
+    answers = process.inputReader(UTF_8);
+  }
+
+  public String endpoint() {
+    return ask("endpoint", String.class);
+  }
+
+  public String key() {
+    return ask("key", String.class);
+  }
+
+  /** An empty container whose key is {@code /customer}. */
+  public void create(String container, int partitions) {
+    ask("create " + container + " " + partitions, String.class);
+  }
+
+  /** Equal for two containers if they hold the same documents. */
+  public String checksum(String container) {
+    return ask("checksum " + container, String.class);
+  }
+
+  /** The traffic that the work causes. */
+  public Traffic during(Runnable work) {
+    ask("traffic", Traffic.class);
+    work.run();
+    return ask("traffic", Traffic.class);
+  }
+
+  private <T> T ask(String command, Class<T> type) {
+    commands.println(command);
+    try {
+      String answer = answers.readLine();
+      if (answer == null) {
+        throw new IOException("The server ended while it worked on: " + command);
+      }
+      return JSON.readValue(answer, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+  }
+}

@@ -1,0 +1,61 @@
+package io.sparkcosmos.benchmark.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sparkcosmos.emulator.CosmosEmulator;
+import io.sparkcosmos.emulator.EmulatorSettings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.codec.digest.MurmurHash3;
+
+/** Runs the emulator, and answers each line of its input with a line of JSON until that ends. */
+public final class ServerMain {
+  private static final String KEY = "{\"paths\":[\"/customer\"],\"kind\":\"Hash\",\"version\":2}";
+
+  private final CosmosEmulator emulator;
+  private final AtomicReference<Traffic> traffic = new AtomicReference<>(Traffic.NONE);
+
+  private ServerMain(CosmosEmulator emulator) {
+    this.emulator = emulator;
+    emulator.requests().watch(request -> traffic.updateAndGet(sum -> sum.plus(request)));
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    ObjectMapper json = new ObjectMapper();
+    try (CosmosEmulator emulator = CosmosEmulator.start(EmulatorSettings.defaults())) {
+      ServerMain server = new ServerMain(emulator);
+      BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+        System.out.println(json.writeValueAsString(server.answer(line.split(" ", -1))));
+      }
+    }
+  }
+
+  private Object answer(String[] words) {
+    return switch (words[0]) {
+      case "endpoint" -> emulator.endpoint().toString();
+      case "key" -> emulator.key();
+      case "traffic" -> traffic.getAndSet(Traffic.NONE);
+      case "create" -> create(words[1], Integer.parseInt(words[2]));
+      case "checksum" -> checksum(emulator.documents(Server.DATABASE, words[1]));
+      default -> throw new IllegalArgumentException("Unknown command " + words[0]);
+    };
+  }
+
+  private String create(String container, int partitions) {
+    emulator.createContainer(Server.DATABASE, container, KEY, partitions);
+    return container;
+  }
+
+  private static String checksum(List<String> documents) {
+    long sum = 0;
+    for (String document : documents) {
+      sum += MurmurHash3.hash128x64(document.getBytes(UTF_8))[0];
+    }
+    return "%d documents, checksum %x".formatted(documents.size(), sum);
+  }
+}
