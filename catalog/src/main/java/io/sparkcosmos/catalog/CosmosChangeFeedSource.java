@@ -37,6 +37,7 @@ public final class CosmosChangeFeedSource implements TableProvider, DataSourceRe
     SparkLine.checkRunning();
     Target target = FormatTargets.resolve(options);
     return ChangesTable.ofFormat(
-        new TableState(null, target.container(), OptionLayers.ofFormat(options), schema));
+        new TableState(null, target.container(), OptionLayers.ofFormat(options), schema),
+        target.options());
   }
 }

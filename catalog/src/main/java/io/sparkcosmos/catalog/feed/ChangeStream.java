@@ -30,7 +30,7 @@ final class ChangeStream
 
   ChangeStream(ChangeReaders readers, String checkpoint) {
     this.readers = readers;
-    this.planner = new FeedPlanner(readers.target());
+    this.planner = new FeedPlanner(readers);
     this.firstOffset = new OffsetFile(new Path(checkpoint));
     this.idle = new IdlePause(readers.target().options().get(FeedOptions.IDLE_POLL_MILLIS));
   }

@@ -41,7 +41,7 @@ record ChangesScan(ChangeReaders readers, long since) implements Scan, Batch {
   @Override
   public InputPartition[] planInputPartitions() {
     Target target = readers.target();
-    FeedPlanner planner = new FeedPlanner(target);
+    FeedPlanner planner = new FeedPlanner(readers);
     Optional<String> folder = target.options().find(FeedOptions.BATCH_CHECKPOINT);
     if (folder.isPresent()) {
       BatchCheckpoint checkpoint = BatchCheckpoint.open(folder.get(), planner);
@@ -69,7 +69,7 @@ record ChangesScan(ChangeReaders readers, long since) implements Scan, Batch {
 
   @Override
   public String description() {
-    Feed feed = new FeedPlanner(readers.target()).asked().notBefore(since);
+    Feed feed = new FeedPlanner(readers).asked().notBefore(since);
     return "CosmosChangeFeed "
         + readers.target()
         + ", Mode: "

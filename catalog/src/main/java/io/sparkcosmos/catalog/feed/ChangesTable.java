@@ -7,6 +7,7 @@ import io.sparkcosmos.catalog.target.StatementReads;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.FeedOptions;
+import io.sparkcosmos.core.option.Options;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
@@ -30,8 +31,8 @@ public final class ChangesTable implements SupportsRead, SupportsMetadataColumns
     this.own = own;
   }
 
-  public static ChangesTable ofFormat(TableState state) {
-    return new ChangesTable(state, FeedColumn.of(state.layers().resolve()));
+  public static ChangesTable ofFormat(TableState state, Options options) {
+    return new ChangesTable(state, FeedColumn.of(options));
   }
 
   /** It always tells deletes apart, since a read's options may choose the mode only later. */

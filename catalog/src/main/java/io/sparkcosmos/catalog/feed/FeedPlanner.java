@@ -13,6 +13,7 @@ import io.sparkcosmos.core.option.FeedOptions;
 import io.sparkcosmos.core.option.FeedOptions.Mode;
 import io.sparkcosmos.core.option.ReadOptions;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.connector.read.InputPartition;
 
@@ -21,10 +22,19 @@ final class FeedPlanner {
   private final Target target;
   private final Mode mode;
   private final List<FeedRange> ranges;
+  private final List<String> renamed;
 
-  FeedPlanner(Target target) {
-    this.target = target;
+  FeedPlanner(ChangeReaders scan) {
+    this.target = scan.target();
     this.mode = target.options().get(FeedOptions.MODE);
+    // If a sample newly held a property operationType, a query would stop seeing its deletes.
+    this.renamed =
+        scan.own().entrySet().stream()
+            .filter(column -> mode == Mode.ALL_VERSIONS_AND_DELETES)
+            .filter(column -> !column.getKey().equalsIgnoreCase(column.getValue().label))
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
     this.ranges =
         FeedRange.union(
             target
@@ -53,7 +63,7 @@ final class FeedPlanner {
   FeedOffset first() {
     Feed feed = asked();
     FeedOffset beginning =
-        new FeedOffset(target.container().resourceId(), feed, Position.beginning(ranges));
+        new FeedOffset(target.container().resourceId(), feed, renamed, Position.beginning(ranges));
     if (startsNow()) {
       return newest(beginning);
     }
@@ -66,7 +76,7 @@ final class FeedPlanner {
   }
 
   FeedOffset stored(String json) {
-    return FeedOffset.parse(json).validFor(target.container(), mode, ranges);
+    return FeedOffset.parse(json).validFor(target.container(), mode, ranges, renamed);
   }
 
   /** Where the feed ends now. */

@@ -8,6 +8,7 @@ import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One change of one document.
@@ -25,7 +26,9 @@ public record Change(long lsn, ObjectNode document, JsonNode metadata, JsonNode 
     long lsn = lsnOf(item, feed);
     JsonNode none = MissingNode.getInstance();
     if (!feed.allVersions()) {
-      return new Change(lsn, stored(item), none, none);
+      ObjectNode document = stored(item);
+      document.remove(LSN); // The feed's addition, which a copy of the document must not get.
+      return new Change(lsn, document, none, none);
     }
     JsonNode metadata = item.path("metadata");
     JsonNode previous = item.path("previous").has("id") ? stored(item.path("previous")) : none;
@@ -44,12 +47,10 @@ public record Change(long lsn, ObjectNode document, JsonNode metadata, JsonNode 
     return lsn.longValue();
   }
 
-  /** Without the feed's addition, so that a copy of the document equals it. */
   private static ObjectNode stored(JsonNode node) {
     if (!(node instanceof ObjectNode document) || !document.path("id").isTextual()) {
       throw unreadable("has no document id");
     }
-    document.remove(LSN);
     return document;
   }
 
@@ -99,9 +100,15 @@ public record Change(long lsn, ObjectNode document, JsonNode metadata, JsonNode 
     return (isDelete() ? metadata.path("crts") : document.path("_ts")).asLong(-1);
   }
 
-  /** The net effect of an earlier change of the document in the same transaction, and this one. */
-  Change following(Change earlier) {
+  /**
+   * The net effect of an earlier change of the document in the same transaction, and this one; null
+   * if there is none.
+   */
+  @Nullable Change following(Change earlier) {
     boolean existed = !earlier.metadata.path(OPERATION).asText().equalsIgnoreCase("create");
+    if (isDelete() && !existed) {
+      return null;
+    }
     ObjectNode net = metadata.deepCopy();
     if (!isDelete()) {
       net.put(OPERATION, existed ? "replace" : "create");
@@ -112,6 +119,8 @@ public record Change(long lsn, ObjectNode document, JsonNode metadata, JsonNode 
     } else {
       net.set("previousImageLSN", previousLsn);
     }
-    return new Change(lsn, document, net, earlier.previous);
+    ObjectNode shown =
+        isDelete() && earlier.previous instanceof ObjectNode before ? before : document;
+    return new Change(lsn, shown, net, earlier.previous);
   }
 }

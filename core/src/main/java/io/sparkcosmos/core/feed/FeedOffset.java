@@ -16,19 +16,21 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 
 /**
  * A position as checkpoints store it, with all that it is valid for.
  *
  * @param container the resource id, which a container of the same name does not share
+ * @param renamed the feed's own columns that gave way to properties of the same name, sorted
  */
-public record FeedOffset(String container, Feed feed, Position position) {
+public record FeedOffset(String container, Feed feed, List<String> renamed, Position position) {
   private static final int VERSION = 1;
   private static final String MICROSOFT = "spark.cosmos.changeFeed.offset";
   private static final String START_ANEW = " To start anew, use another checkpoint folder.";
 
   public FeedOffset at(Position other) {
-    return new FeedOffset(container, feed, other);
+    return new FeedOffset(container, feed, renamed, other);
   }
 
   public ObjectNode toJson() {
@@ -38,6 +40,7 @@ public record FeedOffset(String container, Feed feed, Position position) {
     if (feed.since() > 0) {
       json.put("since", feed.since());
     }
+    renamed.forEach(name -> json.withArrayProperty("renamed").add(name));
     ObjectNode ranges = json.putObject("ranges");
     position.lsns().forEach((range, lsn) -> ranges.put(range.toString(), lsn));
     return json;
@@ -66,6 +69,9 @@ public record FeedOffset(String container, Feed feed, Position position) {
     return new FeedOffset(
         json.path("container").asText(),
         new Feed(mode, json.path("since").asLong()),
+        StreamSupport.stream(json.path("renamed").spliterator(), false)
+            .map(JsonNode::asText)
+            .toList(),
         position(json.path("ranges")));
   }
 
@@ -95,7 +101,8 @@ public record FeedOffset(String container, Feed feed, Position position) {
   }
 
   /** This offset, if reading on from it gives what is asked for now. */
-  public FeedOffset validFor(ContainerRef asked, Mode mode, List<FeedRange> ranges) {
+  public FeedOffset validFor(
+      ContainerRef asked, Mode mode, List<FeedRange> ranges, List<String> renamedNow) {
     if (!container.equals(asked.resourceId())) {
       throw new ConnectorException(
           "This checkpoint does not belong to %s: that container was dropped and created again, or the checkpoint is another's. Its changes cannot be continued.%s"
@@ -108,6 +115,13 @@ public record FeedOffset(String container, Feed feed, Position position) {
       throw changed(
           ReadOptions.FEED_RANGE_FILTER,
           position.coverage().stream().map(FeedRange::toString).collect(Collectors.joining(",")));
+    }
+    if (!renamed.equals(renamedNow)) {
+      throw new ConnectorException(
+          ("The columns of %s have changed their meaning since this checkpoint was written: the"
+                  + " feed's columns that give way to documents' properties were %s, and are now %s."
+                  + " Declare the container's columns, or give a schema, as they were.%s")
+              .formatted(asked.name(), renamed, renamedNow, START_ANEW));
     }
     return this;
   }

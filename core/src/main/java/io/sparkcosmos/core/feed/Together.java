@@ -17,7 +17,7 @@ final class Together {
 
   private Together() {}
 
-  /** The results in order. The first failure, or an interrupt, ends the rest of the work. */
+  /** The results in order. Reaching a failure, or an interrupt, ends the rest of the work. */
   static <T, R> List<R> map(List<T> inputs, Function<T, R> work) {
     if (inputs.size() < 2) {
       return inputs.stream().map(work).toList();

@@ -87,7 +87,12 @@ class PositionTest {
   @Property(seed = "7", tries = 20)
   void anOffsetSurvivesItsText(@ForAll long seed, @ForAll Mode mode) {
     Random random = new Random(seed);
-    FeedOffset offset = new FeedOffset("a\"b=", new Feed(mode, random.nextInt(2)), random(random));
+    FeedOffset offset =
+        new FeedOffset(
+            "a\"b=",
+            new Feed(mode, random.nextInt(2)),
+            List.of("_a").subList(0, random.nextInt(2)),
+            random(random));
     assertThat(FeedOffset.parse(offset.toJson().toString())).isEqualTo(offset);
   }
 

@@ -74,13 +74,14 @@ class FeedBatchIT extends FeedTest {
   void aDocumentsOwnColumnsKeepTheirNames() throws IOException {
     sql(
         "CREATE TABLE t (id STRING, operationType STRING, previous INT, _metadata INT) USING cosmos.oltp");
+    sql("SET " + MODE + "=fullfidelity");
     checkpointed(ALL_VERSIONS).count();
     promote();
     put("t", "{'id':'a','operationType':'refund','previous':7,'_metadata':8}");
-    assertThat(rows(format().load().select("operationType", "previous")))
+    assertThat(
+            rows(format().option(MODE, "Incremental").load().select("operationType", "previous")))
         .containsExactly("refund|7");
 
-    sql("SET " + MODE + "=fullfidelity");
     assertThat(
             rows(
                 checkpointed(Map.of())

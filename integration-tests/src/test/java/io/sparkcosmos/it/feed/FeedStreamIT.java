@@ -239,6 +239,19 @@ class FeedStreamIT extends FeedTest {
   }
 
   @Test
+  void aPropertyThatTurnsUpLaterDoesNotTakeOverTheFeedsColumn() throws Exception {
+    container("t", "{'paths':['/pk'],'kind':'Hash','version':2}", 1);
+    drain(stream(ALL_VERSIONS, "operationType"));
+    put("t", "{'id':'a','pk':'k','operationType':'refund'}");
+    sql("REFRESH TABLE t");
+    failure(() -> drain(stream(ALL_VERSIONS, "operationType")))
+        .contains("are now [_operationType]");
+
+    sql("ALTER TABLE t DROP COLUMN operationType");
+    assertThat(drain(stream(ALL_VERSIONS, "operationType"))).containsExactly("create");
+  }
+
+  @Test
   void aRunningStreamFailsWhenItsContainerIsRecreated() throws Exception {
     create(1);
     StreamingQuery query = collecting(stream(Map.of(), "n")).start();
