@@ -33,6 +33,7 @@ final class FloorRows implements Iterator<InternalRow> {
 
   private final BareHttp http;
   private final String range;
+  private final String pageSize;
   private final Reader reader;
   private final ByteArrayOutputStream query = new ByteArrayOutputStream();
   private @Nullable String continuation = "";
@@ -41,6 +42,7 @@ final class FloorRows implements Iterator<InternalRow> {
   FloorRows(Place place, String range, StructType schema) {
     this.http = new BareHttp(place);
     this.range = range;
+    this.pageSize = Integer.toString((schema.size() > FEW_COLUMNS ? 1 : 10) * Rival.PAGE_SIZE);
     this.reader = reader(schema);
     String selected =
         schema.size() > FEW_COLUMNS ? "*" : "c." + String.join(", c.", schema.fieldNames());
@@ -76,7 +78,7 @@ final class FloorRows implements Iterator<InternalRow> {
                 "x-ms-documentdb-isquery",
                 "true",
                 "x-ms-max-item-count",
-                Integer.toString(Rival.PAGE_SIZE),
+                pageSize,
                 "x-ms-continuation",
                 from,
                 BareHttp.RANGE_ID,

@@ -1,8 +1,11 @@
 package io.sparkcosmos.catalog.codec;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.target.Target;
+import io.sparkcosmos.core.client.TokenReader;
 import io.sparkcosmos.core.key.KeyDefinition;
+import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +16,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns documents into rows. Compiled once per schema and task, and used by one thread. */
-public final class RowDecoder {
+public final class RowDecoder implements TokenReader {
   private final Mismatches mismatches;
   private final StructReader reader;
   private final @Nullable Object[] values;
@@ -39,6 +42,24 @@ public final class RowDecoder {
   public InternalRow decode(ObjectNode document) {
     mismatches.enter(document);
     reader.fill(document, values);
+    return row;
+  }
+
+  /** Whether {@link #read} can take any document at all. */
+  public boolean readsTokens() {
+    return reader.tokens != null;
+  }
+
+  /** Fills {@link #row} as {@link #decode} would. It declines markers, and all that is amiss. */
+  @Override
+  public void read(JsonParser parser, byte[] json) throws IOException {
+    if (reader.tokens == null) {
+      throw new Tokens.Declined();
+    }
+    reader.tokens.fill(new Tokens(parser, json), values);
+  }
+
+  public InternalRow row() {
     return row;
   }
 

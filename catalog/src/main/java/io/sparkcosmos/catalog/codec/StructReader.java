@@ -1,6 +1,8 @@
 package io.sparkcosmos.catalog.codec;
 
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +30,9 @@ final class StructReader implements ValueReader {
 
   private final Map<String, List<Place>> ignoringCase =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Null if some slot reads the object itself, or two read one property. */
+  final @Nullable StructTokens tokens;
 
   StructReader(ValueReaders readers, Place place, StructType wanted) {
     mismatches = readers.mismatches();
@@ -58,6 +63,27 @@ final class StructReader implements ValueReader {
         ignoringCase.computeIfAbsent(child.property(), name -> new ArrayList<>()).add(child);
       }
     }
+    tokens =
+        properties()
+            .filter(names -> names.size() == slots.length)
+            .map(
+                names ->
+                    new StructTokens(slots, List.copyOf(names), this::isOtherCase, place.isRoot()))
+            .orElse(null);
+  }
+
+  private boolean isOtherCase(String stored) {
+    return !claimed.contains(stored) && ignoringCase.containsKey(stored);
+  }
+
+  @Override
+  public @Nullable Object read(Tokens value) throws IOException {
+    if (tokens == null || !value.isAt(JsonToken.START_OBJECT)) {
+      return null;
+    }
+    @Nullable Object[] values = new Object[slots.length];
+    tokens.fill(value, values);
+    return new GenericInternalRow(values);
   }
 
   @Override

@@ -3,10 +3,6 @@ package io.sparkcosmos.catalog.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkcosmos.core.option.Options;
 import java.util.Base64;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
@@ -35,7 +31,7 @@ record ValueReaders(Options options, Mismatches mismatches) {
 
   private ValueReader reader(Place place, DataType type) {
     if (Place.isText(type)) {
-      return JsonText::read;
+      return new TextReader();
     } else if (type instanceof BooleanType) {
       return node -> node.isBoolean() ? node.booleanValue() : null;
     } else if (type instanceof ByteType) {
@@ -67,12 +63,9 @@ record ValueReaders(Options options, Mismatches mismatches) {
     } else if (type instanceof StructType struct) {
       return new StructReader(this, place, struct);
     } else if (type instanceof ArrayType array) {
-      Slot elements = slot(place.each(), array.elementType());
-      return node -> node.isArray() ? readValues(node, elements) : null;
+      return new ArrayReader(slot(place.each(), array.elementType()));
     } else if (type instanceof MapType map && Place.isText(map.keyType())) {
-      Slot values = slot(place.each(), map.valueType());
-      return node ->
-          node.isObject() ? new ArrayBasedMapData(readNames(node), readValues(node, values)) : null;
+      return new MapReader(slot(place.each(), map.valueType()));
     }
     throw place.unsupported();
   }
@@ -83,23 +76,5 @@ record ValueReaders(Options options, Mismatches mismatches) {
     } catch (IllegalArgumentException e) {
       return null;
     }
-  }
-
-  private static ArrayData readValues(JsonNode container, Slot slot) {
-    @Nullable Object[] values = new Object[container.size()];
-    int i = 0;
-    for (JsonNode value : container) {
-      values[i++] = slot.read(value);
-    }
-    return new GenericArrayData(values);
-  }
-
-  private static ArrayData readNames(JsonNode object) {
-    Object[] names = new Object[object.size()];
-    int i = 0;
-    for (Map.Entry<String, JsonNode> entry : object.properties()) {
-      names[i++] = JsonText.utf8(entry.getKey());
-    }
-    return new GenericArrayData(names);
   }
 }

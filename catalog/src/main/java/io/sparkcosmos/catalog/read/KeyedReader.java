@@ -1,7 +1,5 @@
 package io.sparkcosmos.catalog.read;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Cost;
@@ -11,7 +9,6 @@ import io.sparkcosmos.core.client.Ranges;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ReadOptions;
-import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -61,9 +58,9 @@ public final class KeyedReader implements AutoCloseable {
   public @Nullable InternalRow next() {
     while (true) {
       while (cursor != null && cursor.hasNext()) {
-        ObjectNode document = (ObjectNode) cursor.next();
-        if (!document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX)) {
-          return decoder.decode(document);
+        InternalRow row = Results.next(cursor, decoder, false);
+        if (row != null) {
+          return row;
         }
         TaskContext.get().killTaskIfInterrupted();
       }
@@ -73,7 +70,10 @@ public final class KeyedReader implements AutoCloseable {
       }
       TaskContext.get().killTaskIfInterrupted();
       ScanTask.Read read = reads.next();
-      cursor = new QueryCursor(client, read.query(), read.range(), pageSize).readingAhead(true);
+      cursor =
+          new QueryCursor(client, read.query(), read.range(), pageSize)
+              .readingAhead(true)
+              .leavingUnparsed(decoder.readsTokens());
     }
   }
 

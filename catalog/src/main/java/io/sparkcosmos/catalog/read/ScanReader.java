@@ -2,16 +2,12 @@ package io.sparkcosmos.catalog.read;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.RowDecoder;
-import io.sparkcosmos.catalog.query.UserQuery;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.Cost;
 import io.sparkcosmos.core.client.QueryCursor;
 import io.sparkcosmos.core.option.ReadOptions;
-import io.sparkcosmos.writer.MarkerPlan;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -42,6 +38,7 @@ final class ScanReader implements PartitionReader<InternalRow> {
 
   private final ContainerClient client;
   private final int pageSize;
+  private final boolean growsPages;
   private final long limit;
   private final Iterator<ScanTask.Read> reads;
   private final RowDecoder decoder;
@@ -56,6 +53,12 @@ final class ScanReader implements PartitionReader<InternalRow> {
     this.limit = limit;
     this.client = target.client();
     this.pageSize = target.options().get(ReadOptions.PAGE_SIZE);
+    // A limit on request units is kept page by page, so larger pages would overshoot it further.
+    this.growsPages =
+        limit == NO_LIMIT
+            && !target.options().isSet(ReadOptions.PAGE_SIZE)
+            && target.caps().isEmpty()
+            && target.allowance() == null;
     this.reads = task.reads().iterator();
     this.decoder = decoder;
     this.cursor = open(reads.next());
@@ -64,15 +67,16 @@ final class ScanReader implements PartitionReader<InternalRow> {
   private QueryCursor open(ScanTask.Read read) {
     return new QueryCursor(
             client, read.query(), read.range(), (int) Math.min(pageSize, limit - given))
-        .readingAhead(limit == NO_LIMIT);
+        .readingAhead(limit == NO_LIMIT)
+        .growingPages(growsPages)
+        .leavingUnparsed(decoder.readsTokens());
   }
 
   @Override
   public boolean next() {
     while (given < limit && hasDocument()) {
-      ObjectNode document = UserQuery.asObject(cursor.next());
-      if (isCustom || !document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX)) {
-        row = decoder.decode(document);
+      row = Results.next(cursor, decoder, isCustom);
+      if (row != null) {
         given++;
         return true;
       }

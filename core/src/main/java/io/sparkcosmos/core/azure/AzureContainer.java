@@ -17,6 +17,7 @@ import io.sparkcosmos.core.client.PageRequest;
 import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.client.RangeMap;
 import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.client.UnparsedResults;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.key.FeedRange;
 import io.sparkcosmos.core.key.PartitionKey;
@@ -99,16 +100,23 @@ final class AzureContainer implements ContainerClient {
     return call(
         () -> pageRequest(page),
         (request, map) -> shared.reads().send(request, freshness, page::partition),
-        reply ->
-            new Page(
-                reply.items("Documents", "query " + container.name()),
-                reply.header(Headers.CONTINUATION),
-                reply.charge(),
-                reply.bytes()));
+        reply -> page(reply, "query " + container.name()));
+  }
+
+  private static Page page(Reply reply, String action) {
+    UnparsedResults unparsed = reply.unparsedResults(action);
+    return new Page(
+        unparsed == null ? reply.items("Documents", action) : List.of(),
+        unparsed,
+        reply.header(Headers.CONTINUATION),
+        reply.charge(),
+        reply.bytes());
   }
 
   private Request pageRequest(PageRequest page) {
-    return within(request(Verb.QUERY, documents), page.partition(), page.range())
+    Request query = request(Verb.QUERY, documents);
+    return within(query, page.partition(), page.range())
+        .parsing(new Parsing(query.parsing().allowsDuplicates(), page.unparsed()))
         .withQuery(page.query())
         .with(Headers.PAGE_SIZE, Integer.toString(page.pageSize()))
         .with(Headers.CONTINUATION, page.continuation());
@@ -203,7 +211,13 @@ final class AzureContainer implements ContainerClient {
     String id = container.resourceId();
     return settings.applyTo(
         new Request(
-            verb, Resource.DOCUMENT, path, Map.of(Headers.CONTAINER_ID, id), null, id, false));
+            verb,
+            Resource.DOCUMENT,
+            path,
+            Map.of(Headers.CONTAINER_ID, id),
+            null,
+            id,
+            Parsing.STRICT));
   }
 
   /** The SDK needs the ranges for its session tokens, so they are always loaded first. */

@@ -1,14 +1,12 @@
 package io.sparkcosmos.core.azure;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.client.UnparsedResults;
 import io.sparkcosmos.core.json.Json;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.List;
@@ -20,41 +18,58 @@ import org.jspecify.annotations.Nullable;
  * What became of a request: the service's answer, or a stand-in for the lack of one.
  *
  * @param headers by lower-case name
+ * @param unparsed the body in place of its tree, if the request asked for that
  */
-record Reply(Status status, Map<String, String> headers, JsonNode body, long bytes) {
+record Reply(
+    Status status,
+    Map<String, String> headers,
+    JsonNode body,
+    long bytes,
+    @Nullable Unparsed unparsed) {
   // The SDK's own codes for failures that it notices itself.
   static final Status UNREACHABLE = new Status(503, 10001);
   static final Status TIMED_OUT = new Status(408, 10002);
   static final int UNREADABLE = 21011;
 
-  /** Keeping either of two values of one property could give a wrong answer. */
-  private static final ObjectReader READER =
-      Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+  @SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
+  record Unparsed(byte[] json, Parsing parsing) {}
+
+  Reply(Status status, Map<String, String> headers, JsonNode body, long bytes) {
+    this(status, headers, body, bytes, null);
+  }
 
   static Reply parse(
-      int code,
-      Map<String, String> headers,
-      InputStream content,
-      int bytes,
-      boolean isRead,
-      boolean allowsDuplicates) {
+      int code, Map<String, String> headers, byte[] content, boolean isRead, Parsing parsing) {
     Status status = new Status(code, (int) number(headers, Headers.SUBSTATUS));
+    int bytes = content.length;
+    if (parsing.isDeferred() && status.isSuccess()) {
+      return new Reply(
+          status, headers, MissingNode.getInstance(), bytes, new Unparsed(content, parsing));
+    }
     try {
-      ObjectReader reader =
-          allowsDuplicates
-              ? Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
-              : READER;
-      return new Reply(status, headers, reader.readTree(content), bytes);
+      return new Reply(status, headers, parsing.reader().readTree(content), bytes);
     } catch (IOException e) {
       // A proxy's error page need not be JSON, and its status stands all the same.
       if (!status.isSuccess()) {
         return new Reply(status, headers, MissingNode.getInstance(), bytes);
       }
-      return unreadable(
-          isRead,
-          headers,
-          e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString());
+      return unreadable(isRead, headers, flaw(e));
     }
+  }
+
+  private static String flaw(IOException failure) {
+    return failure instanceof JsonProcessingException json
+        ? json.getOriginalMessage()
+        : String.valueOf(failure.getMessage());
+  }
+
+  @Nullable UnparsedResults unparsedResults(String action) {
+    return unparsed == null
+        ? null
+        : new UnparsedResults(
+            unparsed.json(),
+            unparsed.parsing().reader(),
+            failure -> Failures.of(action, unreadable(true, headers, flaw(failure))));
   }
 
   /** A write whose reply makes no sense is in doubt; a read would only get the same again. */

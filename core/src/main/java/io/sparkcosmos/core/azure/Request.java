@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path not yet percent-encoded; {@link Links} makes it
  * @param containerId the resource id of the container that a request for documents is tied to
- * @param allowsDuplicates whether an object in the reply may hold a property twice
+ * @param parsing what is done with the body of the reply
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
 record Request(
@@ -27,7 +27,7 @@ record Request(
     Map<String, String> headers,
     byte @Nullable [] body,
     @Nullable String containerId,
-    boolean allowsDuplicates) {
+    Parsing parsing) {
   /** Short enough that a silent endpoint is reported within half a minute. */
   static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
 
@@ -51,7 +51,7 @@ record Request(
   }
 
   static Request of(Verb verb, Resource resource, String path) {
-    return new Request(verb, resource, path, Map.of(), null, null, false);
+    return new Request(verb, resource, path, Map.of(), null, null, Parsing.STRICT);
   }
 
   Request with(String header, @Nullable String value) {
@@ -60,15 +60,15 @@ record Request(
     }
     Map<String, String> more = new HashMap<>(headers);
     more.put(header, value);
-    return new Request(verb, resource, path, more, body, containerId, allowsDuplicates);
+    return new Request(verb, resource, path, more, body, containerId, parsing);
   }
 
   Request withBody(byte[] content) {
-    return new Request(verb, resource, path, headers, content, containerId, allowsDuplicates);
+    return new Request(verb, resource, path, headers, content, containerId, parsing);
   }
 
-  Request allowingDuplicates(boolean allowed) {
-    return new Request(verb, resource, path, headers, body, containerId, allowed);
+  Request parsing(Parsing other) {
+    return new Request(verb, resource, path, headers, body, containerId, other);
   }
 
   Request withBody(JsonNode content) {

@@ -41,6 +41,6 @@ record RequestSettings(
     return request
         .with(Headers.CACHE_STALENESS, cacheStalenessMillis)
         .with(Headers.CONTINUATION_LIMIT, request.verb() == Verb.QUERY ? continuationLimitKb : null)
-        .allowingDuplicates(allowsDuplicates);
+        .parsing(new Parsing(allowsDuplicates, false));
   }
 }

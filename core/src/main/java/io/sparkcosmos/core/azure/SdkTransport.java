@@ -32,7 +32,7 @@ import com.azure.cosmos.models.CosmosClientTelemetryConfig;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufInputStream;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import io.sparkcosmos.core.client.ContainerName;
@@ -236,7 +236,12 @@ final class SdkTransport {
                     .defaultIfEmpty(Unpooled.EMPTY_BUFFER)
                     .map(
                         body ->
-                            parse(response.statusCode(), response.headers(), body, true, false)))
+                            parse(
+                                response.statusCode(),
+                                response.headers(),
+                                body,
+                                true,
+                                Parsing.STRICT)))
         .timeout(deadline)
         .onErrorResume(failure -> Mono.just(Failures.reply(failure, true, deadline)))
         .filter(reply -> !reply.status().isSuccess())
@@ -355,7 +360,8 @@ final class SdkTransport {
       sdkRequest.useGatewayMode = true;
     } else {
       // The SDK parses what replicas send, and has only one switch for the whole JVM.
-      sdkRequest.useGatewayMode = request.allowsDuplicates() || ChangeFeeds.needsGateway(request);
+      sdkRequest.useGatewayMode =
+          request.parsing().allowsDuplicates() || ChangeFeeds.needsGateway(request);
       sdkRequest.setResourceId(request.containerId());
       sdkRequest.requestContext.resolvedCollectionRid = request.containerId();
       sdkRequest.requestContext.setNRegionSynchronousCommitEnabled(
@@ -414,15 +420,9 @@ final class SdkTransport {
   }
 
   private static Reply parse(
-      int status, HttpHeaders headers, ByteBuf body, boolean isRead, boolean allowsDuplicates) {
-    int bytes = body.readableBytes();
+      int status, HttpHeaders headers, ByteBuf body, boolean isRead, Parsing parsing) {
     return Reply.parse(
-        status,
-        headers.toLowerCaseMap(),
-        new ByteBufInputStream(body),
-        bytes,
-        isRead,
-        allowsDuplicates);
+        status, headers.toLowerCaseMap(), ByteBufUtil.getBytes(body), isRead, parsing);
   }
 
   private static OperationType operation(Request.Verb verb) {
@@ -483,7 +483,7 @@ final class SdkTransport {
         int status,
         HttpHeaders headers,
         ByteBuf body) {
-      Reply parsed = parse(status, headers, body, request.isRead(), request.allowsDuplicates());
+      Reply parsed = parse(status, headers, body, request.isRead(), request.parsing());
       body.release();
       reply = parsed;
       // Any other failure's token may be that of another container with the same name.

@@ -4,6 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Query results. A page may be short or empty; only a null continuation marks the end. */
+/**
+ * Query results. A page may be short or empty; only a null continuation marks the end.
+ *
+ * @param unparsed if not null, the results are here and not in {@code items}
+ */
 public record Page(
-    List<JsonNode> items, @Nullable String continuation, double requestCharge, long bytes) {}
+    List<JsonNode> items,
+    @Nullable UnparsedResults unparsed,
+    @Nullable String continuation,
+    double requestCharge,
+    long bytes) {
+  public Page(List<JsonNode> items, @Nullable String continuation, double charge, long bytes) {
+    this(items, null, continuation, charge, bytes);
+  }
+}

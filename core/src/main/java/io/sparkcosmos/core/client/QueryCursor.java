@@ -27,12 +27,18 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
   /** Spark does not say that it will stop early; a caller that used up two pages seldom does. */
   private static final int PAGES_BEFORE_READING_AHEAD = 2;
 
+  private static final int GROWTH = 4;
+  private static final int LARGEST_GROWN_PAGE = 10_000;
+  private static final long GROWN_PAGE_BYTES = 2 << 20;
+
   private final ContainerClient client;
   private final Query query;
-  private final int pageSize;
   private final Deque<Unread> unread = new ArrayDeque<>();
   private Iterator<JsonNode> items = Collections.emptyIterator();
   private @Nullable RangeMap partitions;
+  private int pageSize;
+  private boolean growsPages;
+  private boolean leavesUnparsed;
   private boolean readsAhead;
   private @Nullable Sent ahead;
   private long pagesWithResults;
@@ -52,11 +58,28 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
     return this;
   }
 
+  /** Lets a long read of small results ask for more of them at a time, and so less often. */
+  public QueryCursor growingPages(boolean allowed) {
+    growsPages = allowed;
+    return this;
+  }
+
+  /** Lets {@link #tryNext} succeed. A page's flaws then show only as its results are taken. */
+  public QueryCursor leavingUnparsed(boolean wanted) {
+    leavesUnparsed = wanted;
+    return this;
+  }
+
+  /** Hands the next result to the reader if it can; if not, {@link #next} still has it. */
+  public boolean tryNext(TokenReader reader) {
+    return hasNext() && items instanceof UnparsedResults unparsed && unparsed.tryNext(reader);
+  }
+
   @Override
   public boolean hasNext() {
     while (!items.hasNext() && !unread.isEmpty()) {
       items = Collections.emptyIterator(); // Frees the spent page before the next arrives.
-      items = nextPage().items().iterator();
+      items = nextPage();
     }
     return items.hasNext();
   }
@@ -69,7 +92,7 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
     return items.next();
   }
 
-  private Page nextPage() {
+  private Iterator<JsonNode> nextPage() {
     Retries retries = Retries.forDocuments();
     RangeMap map = partitions != null ? partitions : Ranges.of(client);
     while (true) {
@@ -78,19 +101,26 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
         Sent sent = ahead != null ? ahead : send(map);
         ahead = null;
         Page page = receive(sent);
-        if (!page.items().isEmpty()
-            && ++pagesWithResults > PAGES_BEFORE_READING_AHEAD
-            && readsAhead
-            && !unread.isEmpty()) {
-          ahead = send(map);
+        Iterator<JsonNode> results =
+            page.unparsed() != null ? page.unparsed() : page.items().iterator();
+        if (results.hasNext() && ++pagesWithResults > PAGES_BEFORE_READING_AHEAD) {
+          grow(page);
+          ahead = readsAhead && !unread.isEmpty() ? send(map) : null;
         }
-        return page;
+        return results;
       } catch (ServiceException e) {
         retries.pauseOrThrow(e);
         if (e.status().isRangeGone()) {
           map = Ranges.refreshed(client, map);
         }
       }
+    }
+  }
+
+  /** A partition's last page is short, and says nothing of how large a full one would be. */
+  private void grow(Page page) {
+    if (growsPages && page.continuation() != null && page.bytes() * GROWTH <= GROWN_PAGE_BYTES) {
+      pageSize = Math.max(pageSize, Math.min(LARGEST_GROWN_PAGE, pageSize * GROWTH));
     }
   }
 
@@ -103,7 +133,12 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
       unread.push(new Unread(piece, whole.continuation()));
     }
     return new PageRequest(
-        query, holders.get(0), unread.element().range(), pageSize, whole.continuation());
+        query,
+        holders.get(0),
+        unread.element().range(),
+        pageSize,
+        whole.continuation(),
+        leavesUnparsed);
   }
 
   private Sent send(RangeMap map) {

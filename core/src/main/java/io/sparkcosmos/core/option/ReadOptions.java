@@ -52,7 +52,10 @@ public final class ReadOptions {
 
   public static final Option<Integer> PAGE_SIZE =
       Option.of(
-          "read.maxItemCount", OptionType.POSITIVE, "1000", "The most documents in one page.");
+          "read.maxItemCount",
+          OptionType.POSITIVE,
+          "1000",
+          "The most documents in one page. If it is not set, a long scan of small results grows its pages to 10,000.");
 
   public static final Option<Partitioning> PARTITIONING =
       Option.of(

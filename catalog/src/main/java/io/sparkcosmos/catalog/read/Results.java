@@ -1,0 +1,30 @@
+package io.sparkcosmos.catalog.read;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.RowDecoder;
+import io.sparkcosmos.catalog.query.UserQuery;
+import io.sparkcosmos.core.client.QueryCursor;
+import io.sparkcosmos.writer.MarkerPlan;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a query's results into rows. */
+final class Results {
+  private Results() {}
+
+  /**
+   * The row of the cursor's next result, valid until the next call; null if that is a marker.
+   *
+   * @param isCustom a custom query hides markers itself, and what it calls id may be anything
+   */
+  static @Nullable InternalRow next(QueryCursor cursor, RowDecoder decoder, boolean isCustom) {
+    if (cursor.tryNext(decoder)) {
+      return decoder.row();
+    }
+    ObjectNode document = UserQuery.asObject(cursor.next());
+    return isCustom || !document.path(PropertyNames.ID).asText().startsWith(MarkerPlan.ID_PREFIX)
+        ? decoder.decode(document)
+        : null;
+  }
+}
