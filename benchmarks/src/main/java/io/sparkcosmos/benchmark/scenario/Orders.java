@@ -20,9 +20,13 @@ final class Orders {
 
   /** Made as they are read; so many in a row share a customer. */
   static Dataset<Row> generate(Bench bench, long rows, int perCustomer) {
+    return generate(bench, rows, perCustomer, Bench.TASKS);
+  }
+
+  static Dataset<Row> generate(Bench bench, long rows, int perCustomer, int tasks) {
     return bench
         .spark()
-        .range(0, rows, 1, Bench.TASKS)
+        .range(0, rows, 1, tasks)
         .selectExpr("id AS n", "sha2(string(id), 256) AS word")
         .selectExpr(
             "concat('order-', n) AS id",

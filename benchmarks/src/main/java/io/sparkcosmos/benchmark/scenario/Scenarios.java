@@ -18,6 +18,7 @@ public final class Scenarios {
     all.put("lookup", Lookup::run);
     all.put("merge", Merge::run);
     all.put("feed_range", FeedRanges::run);
+    all.put("throttling", Throttling::run);
     all.put("markers", Markers::run);
     all.put("point_query", PointQuery::run);
     all.put("scaling", Scaling::run);

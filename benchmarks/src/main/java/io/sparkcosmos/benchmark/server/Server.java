@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /** Starts the server's process and asks it questions. That process ends when this one does. */
 public final class Server implements AutoCloseable {
@@ -58,6 +60,13 @@ public final class Server implements AutoCloseable {
     ask("traffic", Traffic.class);
     work.run();
     return ask("traffic", Traffic.class);
+  }
+
+  /** Does the work with the container's throughput enforced, and gives each partition's usage. */
+  public List<Usage> throttled(String container, Duration latency, Runnable work) {
+    ask("throttle " + container + " " + latency.toMillis(), String.class);
+    work.run();
+    return List.of(ask("release " + container, Usage[].class));
   }
 
   private <T> T ask(String command, Class<T> type) {

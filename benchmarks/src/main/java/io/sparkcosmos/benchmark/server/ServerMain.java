@@ -5,10 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sparkcosmos.emulator.CosmosEmulator;
 import io.sparkcosmos.emulator.EmulatorSettings;
+import io.sparkcosmos.emulator.Fault;
+import io.sparkcosmos.emulator.LoggedRequest;
+import io.sparkcosmos.emulator.When;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.codec.digest.MurmurHash3;
 
@@ -18,10 +24,11 @@ public final class ServerMain {
 
   private final CosmosEmulator emulator;
   private final AtomicReference<Traffic> traffic = new AtomicReference<>(Traffic.NONE);
+  private final Map<String, Usage> usageByRange = new ConcurrentHashMap<>();
 
   private ServerMain(CosmosEmulator emulator) {
     this.emulator = emulator;
-    emulator.requests().watch(request -> traffic.updateAndGet(sum -> sum.plus(request)));
+    emulator.requests().watch(this::count);
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -42,8 +49,31 @@ public final class ServerMain {
       case "traffic" -> traffic.getAndSet(Traffic.NONE);
       case "create" -> create(words[1], Integer.parseInt(words[2]));
       case "checksum" -> checksum(emulator.documents(Server.DATABASE, words[1]));
+      case "throttle" -> throttle(words[1], Duration.ofMillis(Long.parseLong(words[2])));
+      case "release" -> release(words[1]);
       default -> throw new IllegalArgumentException("Unknown command " + words[0]);
     };
+  }
+
+  private void count(LoggedRequest request) {
+    traffic.updateAndGet(sum -> sum.plus(request));
+    if (request.operations() > 0) {
+      usageByRange.merge(request.rangeId(), Usage.of(request), Usage::plus);
+    }
+  }
+
+  private String throttle(String container, Duration latency) {
+    usageByRange.clear();
+    emulator
+        .faults(Server.DATABASE, container)
+        .enforceThroughput()
+        .on(When.requests(), Fault.delay(latency));
+    return container;
+  }
+
+  private List<Usage> release(String container) {
+    emulator.faults(Server.DATABASE, container).clear();
+    return List.copyOf(usageByRange.values());
   }
 
   private String create(String container, int partitions) {
