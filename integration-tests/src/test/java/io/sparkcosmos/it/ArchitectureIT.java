@@ -87,9 +87,18 @@ class ArchitectureIT {
   }
 
   @Test
-  void oneClassOfTheAdapterUsesTheSdksInternals() {
+  void onePackageOfTheAdapterUsesTheSdksInternals() {
     assertThat(users("core", name -> name.startsWith("com.azure.cosmos.implementation.")))
-        .hasSize(1);
+        .isNotEmpty()
+        .allMatch(user -> user.startsWith("io.sparkcosmos.core.azure.sdk."));
+  }
+
+  @Test
+  void theAdaptersPackagesPointOneWay() {
+    assertThat(users("core", name -> name.matches(".*\\.core\\.azure\\.[A-Z].*")))
+        .noneMatch(user -> user.matches(".*\\.azure\\.(sdk|wire)\\..*"));
+    assertThat(users("core", name -> name.contains(".core.azure.sdk.")))
+        .noneMatch(user -> user.contains(".azure.wire."));
   }
 
   @Test

@@ -2,6 +2,9 @@ package io.sparkcosmos.core.azure;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Connection;
+import io.sparkcosmos.core.azure.wire.Request;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.Retries;

@@ -1,8 +1,16 @@
 package io.sparkcosmos.core.azure;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkcosmos.core.azure.Request.Resource;
-import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Failures;
+import io.sparkcosmos.core.azure.wire.Headers;
+import io.sparkcosmos.core.azure.wire.Links;
+import io.sparkcosmos.core.azure.wire.Parsing;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.Request;
+import io.sparkcosmos.core.azure.wire.Request.Resource;
+import io.sparkcosmos.core.azure.wire.Request.Verb;
+import io.sparkcosmos.core.azure.wire.WireJson;
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ChangePage;
 import io.sparkcosmos.core.client.ChangeRequest;
@@ -49,6 +57,8 @@ final class AzureContainer implements ContainerClient {
   private final RequestSettings settings;
   private final Freshness freshness;
   private final Supplier<CompletableFuture<?>> whenGone;
+  private final Request emptyTransaction;
+  private final Request emptyBulk;
 
   AzureContainer(
       SdkTransport transport,
@@ -64,6 +74,8 @@ final class AzureContainer implements ContainerClient {
     this.settings = settings;
     this.freshness = freshness;
     this.whenGone = whenGone;
+    this.emptyTransaction = emptyBatch(true);
+    this.emptyBulk = emptyBatch(false);
   }
 
   @Override
@@ -172,8 +184,10 @@ final class AzureContainer implements ContainerClient {
   public CompletableFuture<BatchResult> transact(PartitionKey key, List<Operation> operations) {
     return call(
         () -> {
-          if (!operations.stream().allMatch(operation -> operation.key().equals(key))) {
-            throw new IllegalArgumentException("A transaction on " + key + " holds another key");
+          for (Operation operation : operations) {
+            if (!operation.key().equals(key)) {
+              throw new IllegalArgumentException("A transaction on " + key + " holds another key");
+            }
           }
           return withKey(batch(operations, true), key);
         },
@@ -190,12 +204,16 @@ final class AzureContainer implements ContainerClient {
   }
 
   private Request batch(List<Operation> operations, boolean atomic) {
-    return request(Verb.BATCH, documents)
+    return (atomic ? emptyTransaction : emptyBulk)
         .withBody(Batches.pack(operations, !atomic))
+        .with(Headers.PREFER, Batches.hasRead(operations) ? null : "return=minimal");
+  }
+
+  private Request emptyBatch(boolean atomic) {
+    return request(Verb.BATCH, documents)
         .with(Headers.IS_BATCH, "true")
         .with(Headers.BATCH_ATOMIC, Boolean.toString(atomic))
-        .with(Headers.BATCH_CONTINUES, Boolean.toString(!atomic))
-        .with(Headers.PREFER, Batches.hasRead(operations) ? null : "return=minimal");
+        .with(Headers.BATCH_CONTINUES, Boolean.toString(!atomic));
   }
 
   private Request withKey(Request request, PartitionKey key) {

@@ -2,6 +2,9 @@ package io.sparkcosmos.core.azure;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.azure.wire.Failures;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.WireJson;
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.core.client.OperationResult;
@@ -55,7 +58,12 @@ final class Batches {
 
   /** With a read in it, a batch cannot turn content off as a whole, so each write does. */
   static boolean hasRead(List<Operation> operations) {
-    return operations.stream().anyMatch(operation -> operation.kind() == Operation.Kind.READ);
+    for (Operation operation : operations) {
+      if (operation.kind() == Operation.Kind.READ) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void describe(StringBuilder out, Operation operation, boolean besideReads) {

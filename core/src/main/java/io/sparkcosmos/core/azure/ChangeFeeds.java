@@ -3,6 +3,10 @@ package io.sparkcosmos.core.azure;
 import static java.time.ZoneOffset.UTC;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkcosmos.core.azure.wire.Failures;
+import io.sparkcosmos.core.azure.wire.Headers;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.Request;
 import io.sparkcosmos.core.client.ChangePage;
 import io.sparkcosmos.core.client.ChangeRequest;
 import java.time.Instant;
@@ -15,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The headers of a request for changes, and the page in its reply. */
 final class ChangeFeeds {
-  private static final String ALL_VERSIONS = "Full-Fidelity Feed";
   private static final String LATEST_VERSION = "Incremental Feed";
 
   /** The form of record that keeps a change's metadata apart from its document. */
@@ -30,7 +33,7 @@ final class ChangeFeeds {
   static Request asking(Request request, ChangeRequest page) {
     boolean hasTime = page.since() > 0 && page.after() != ChangeRequest.NOW;
     return request
-        .with(Headers.FEED_MODE, page.allVersions() ? ALL_VERSIONS : LATEST_VERSION)
+        .with(Headers.FEED_MODE, page.allVersions() ? Request.ALL_VERSIONS : LATEST_VERSION)
         .with(Headers.FEED_FORMAT, page.allVersions() ? SEPARATE_METADATA : null)
         .with(Headers.PAGE_SIZE, Integer.toString(page.pageSize()))
         .with(Headers.IF_NONE_MATCH, position(page))
@@ -45,11 +48,6 @@ final class ChangeFeeds {
       return "*";
     }
     return page.after() == 0 && !page.allVersions() ? null : "\"" + page.after() + "\"";
-  }
-
-  /** Only the gateway follows this feed across a split. */
-  static boolean needsGateway(Request request) {
-    return ALL_VERSIONS.equals(request.headers().get(Headers.FEED_MODE));
   }
 
   static ChangePage page(Reply reply, String action) {

@@ -1,6 +1,10 @@
 package io.sparkcosmos.core.azure;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Headers;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.Request;
 import io.sparkcosmos.core.client.Freshness;
 import io.sparkcosmos.core.client.PhysicalRange;
 import io.sparkcosmos.core.option.OptionType;

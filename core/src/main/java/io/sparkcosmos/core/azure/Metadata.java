@@ -1,7 +1,11 @@
 package io.sparkcosmos.core.azure;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Headers;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.Request;
+import io.sparkcosmos.core.azure.wire.Request.Verb;
 import io.sparkcosmos.core.client.Futures;
 import io.sparkcosmos.core.client.Retries;
 import io.sparkcosmos.core.client.ServiceException;

@@ -1,6 +1,9 @@
 package io.sparkcosmos.core.azure;
 
-import io.sparkcosmos.core.azure.Request.Verb;
+import io.sparkcosmos.core.azure.wire.Headers;
+import io.sparkcosmos.core.azure.wire.Parsing;
+import io.sparkcosmos.core.azure.wire.Request;
+import io.sparkcosmos.core.azure.wire.Request.Verb;
 import io.sparkcosmos.core.option.Option;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.core.option.Options;

@@ -4,6 +4,8 @@ import static io.sparkcosmos.core.azure.TestAccount.EMULATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Connection;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerName;

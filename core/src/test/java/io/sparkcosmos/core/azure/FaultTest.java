@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.core.azure.wire.Headers;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ContainerClient;
@@ -96,6 +97,45 @@ class FaultTest {
           .singleElement()
           .matches(write -> !write.headers().containsKey("x-ms-cosmos-allow-tentative-writes"));
     }
+  }
+
+  @Test
+  void aReadAsksForTheSessionOfTheLatestWriteEvenAfterASplit() {
+    transact(client, CREATE);
+    String parent = sessionOfARead();
+    transact(client, write(Operation.Kind.UPSERT, document("new", "acme")));
+    assertThat(sessionOfARead()).startsWith(parent.split(":", -1)[0] + ":").isNotEqualTo(parent);
+
+    EMULATOR.split(name.database(), name.container());
+    transact(client, write(Operation.Kind.UPSERT, document("new", "acme")));
+    String child = sessionOfARead();
+
+    String position = client.container().key().effectiveKey(CREATE.key());
+    assertThat(child).startsWith(Ranges.current(client).holding(position).id() + ":");
+  }
+
+  private String sessionOfARead() {
+    Futures.await(client.read(CREATE.id(), CREATE.key()));
+    return proxy.seen.get(proxy.seen.size() - 1).headers().getFirst(Headers.SESSION_TOKEN);
+  }
+
+  @Test
+  void aWriteCarriesNoHeaderOfTheOneBefore() {
+    transact(client, CREATE);
+    Futures.await(client.bulk(Ranges.of(client).ranges().get(0), List.of(CREATE)));
+    transact(client, CREATE);
+
+    assertThat(proxy.seen)
+        .filteredOn(request -> request.path().endsWith("/docs"))
+        .extracting(
+            write ->
+                Stream.of(Headers.PARTITION_KEY, Headers.RANGE_ID)
+                    .filter(write.headers()::containsKey)
+                    .toList())
+        .containsExactly(
+            List.of(Headers.PARTITION_KEY),
+            List.of(Headers.RANGE_ID),
+            List.of(Headers.PARTITION_KEY));
   }
 
   private ServiceException failedWrite() {

@@ -7,6 +7,9 @@ import com.azure.cosmos.implementation.HttpConstants;
 import com.azure.cosmos.implementation.RxDocumentClientImpl;
 import com.azure.cosmos.implementation.RxDocumentServiceRequest;
 import com.azure.cosmos.implementation.RxStoreModel;
+import io.sparkcosmos.core.azure.sdk.SdkTransport;
+import io.sparkcosmos.core.azure.wire.Connection;
+import io.sparkcosmos.core.azure.wire.Request;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.ContainerClient;
@@ -21,14 +24,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** What SdkTransport assumes beyond what the compiler checks. FaultTest shows the behaviour. */
+/** What the sdk package assumes beyond what the compiler checks. FaultTest shows the behaviour. */
 class SdkInternalsTest {
   @Test
   void theSdkIsTheVersionThatWasRead() {
     assertThat(HttpConstants.Versions.getSdkVersion())
         .as(
-            "Only gateway mode can be tested here. Before raising this, compare SdkTransport with"
-                + " how RxDocumentClientImpl now starts, builds requests and resends writes")
+            "Only gateway mode can be tested here. Before raising this, compare azure.sdk with"
+                + " how RxDocumentClientImpl now starts, builds requests and resends writes, and with the headers and session tokens that"
+                + " RxGatewayStoreModel handles for a batch")
         .isEqualTo("4.81.0");
   }
 

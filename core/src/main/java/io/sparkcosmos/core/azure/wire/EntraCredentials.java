@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import static io.sparkcosmos.core.option.ConnectionOptions.CLIENT_CERTIFICATE;
 import static io.sparkcosmos.core.option.ConnectionOptions.CLIENT_ID;

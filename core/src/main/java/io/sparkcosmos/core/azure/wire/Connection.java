@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import io.sparkcosmos.core.option.ConnectionOptions;
 import io.sparkcosmos.core.option.Options;
@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The connection options in one spelling, so that equal ones share a client. */
-record Connection(
+public record Connection(
     URI endpoint,
     SignIn signIn,
     boolean gatewayMode,
@@ -20,7 +20,7 @@ record Connection(
     Duration requestTimeout,
     Map<String, String> additionalHeaders) {
 
-  static Connection of(Options options) {
+  public static Connection of(Options options) {
     URI given = URI.create(options.get(ConnectionOptions.ENDPOINT).toLowerCase(Locale.ROOT));
     boolean plain = given.getScheme().equals("http");
     int port = given.getPort() >= 0 ? given.getPort() : plain ? 80 : 443;
@@ -39,14 +39,14 @@ record Connection(
    * Where a request that the SDK aimed at {@code wanted} really goes. Over plain http that is the
    * configured loopback address, whichever regions the account's reply named; else it is https.
    */
-  URI destination(URI wanted, String encodedPath) {
+  public URI destination(URI wanted, String encodedPath) {
     boolean plain = endpoint.getScheme().equals("http");
     String origin =
         plain ? "http://" + endpoint.getRawAuthority() : "https://" + wanted.getRawAuthority();
     return URI.create(origin + encodedPath);
   }
 
-  String userAgentSuffix() {
+  public String userAgentSuffix() {
     return ("spark-cosmos/" + Release.VERSION + " " + applicationName).strip();
   }
 

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.error.ConnectorException;
@@ -7,9 +7,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
 /** The paths of resources. A name that would not stay one segment of a path is refused. */
-final class Links {
-  static final String DATABASES = "dbs";
-  static final String OFFERS = "offers";
+public final class Links {
+  public static final String DATABASES = "dbs";
+  public static final String OFFERS = "offers";
 
   /** The service takes a database name of this shape for a resource id. */
   private static final Pattern RESOURCE_ID = Pattern.compile("[A-Za-z0-9+-]{6}==");
@@ -19,7 +19,7 @@ final class Links {
 
   private Links() {}
 
-  static String database(String name) {
+  public static String database(String name) {
     if (RESOURCE_ID.matcher(name).matches()) {
       throw new ConnectorException(
           "Cannot address the database '"
@@ -29,19 +29,19 @@ final class Links {
     return DATABASES + "/" + segment("database", name);
   }
 
-  static String containers(String database) {
+  public static String containers(String database) {
     return database(database) + "/colls";
   }
 
-  static String container(ContainerName name) {
+  public static String container(ContainerName name) {
     return containers(name.database()) + "/" + segment("container", name.container());
   }
 
-  static String documents(ContainerName name) {
+  public static String documents(ContainerName name) {
     return container(name) + "/docs";
   }
 
-  static String document(String documents, String id) {
+  public static String document(String documents, String id) {
     return documents + "/" + segment("document", id);
   }
 
@@ -59,7 +59,7 @@ final class Links {
   }
 
   /** The SDK's own encoding would normalise Unicode, and so change some names. */
-  static String encode(String path) {
+  public static String encode(String path) {
     return "/"
         + URLEncoder.encode(path, StandardCharsets.UTF_8).replace("+", "%20").replace("%2F", "/");
   }

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param parsing what is done with the body of the reply
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
-record Request(
+public record Request(
     Verb verb,
     Resource resource,
     String path,
@@ -28,12 +28,15 @@ record Request(
     byte @Nullable [] body,
     @Nullable String containerId,
     Parsing parsing) {
+  /** The mode of a feed that holds every version and deletion. */
+  public static final String ALL_VERSIONS = "Full-Fidelity Feed";
+
   /** Short enough that a silent endpoint is reported within half a minute. */
-  static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
+  public static final Duration METADATA_READ_DEADLINE = Duration.ofSeconds(20);
 
   private static final Duration METADATA_CHANGE_DEADLINE = Duration.ofSeconds(60);
 
-  enum Verb {
+  public enum Verb {
     READ,
     LIST,
     QUERY,
@@ -43,18 +46,18 @@ record Request(
     BATCH
   }
 
-  enum Resource {
+  public enum Resource {
     DATABASE,
     CONTAINER,
     OFFER,
     DOCUMENT
   }
 
-  static Request of(Verb verb, Resource resource, String path) {
+  public static Request of(Verb verb, Resource resource, String path) {
     return new Request(verb, resource, path, Map.of(), null, null, Parsing.STRICT);
   }
 
-  Request with(String header, @Nullable String value) {
+  public Request with(String header, @Nullable String value) {
     if (value == null) {
       return this;
     }
@@ -63,15 +66,15 @@ record Request(
     return new Request(verb, resource, path, more, body, containerId, parsing);
   }
 
-  Request withBody(byte[] content) {
+  public Request withBody(byte[] content) {
     return new Request(verb, resource, path, headers, content, containerId, parsing);
   }
 
-  Request parsing(Parsing other) {
+  public Request parsing(Parsing other) {
     return new Request(verb, resource, path, headers, body, containerId, other);
   }
 
-  Request withBody(JsonNode content) {
+  public Request withBody(JsonNode content) {
     try {
       return withBody(Json.MAPPER.writeValueAsBytes(content));
     } catch (JsonProcessingException e) {
@@ -79,7 +82,7 @@ record Request(
     }
   }
 
-  Request withQuery(Query query) {
+  public Request withQuery(Query query) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("query", query.text());
     ArrayNode parameters = json.putArray("parameters");
     query
@@ -90,11 +93,24 @@ record Request(
         .with(Headers.CONTENT_TYPE, "application/query+json");
   }
 
-  boolean isRead() {
+  public boolean isRead() {
     return verb == Verb.READ || verb == Verb.LIST || verb == Verb.QUERY;
   }
 
-  Duration deadline(Duration forDocuments) {
+  /** Only a batch without reads asks for no content as a whole. */
+  public boolean isBatchOfWrites() {
+    return verb == Verb.BATCH && headers.containsKey(Headers.PREFER);
+  }
+
+  /**
+   * The SDK parses what replicas send, with one switch on duplicates for the whole JVM, and only
+   * the gateway follows a feed of all versions across a split.
+   */
+  public boolean needsGateway() {
+    return parsing.allowsDuplicates() || ALL_VERSIONS.equals(headers.get(Headers.FEED_MODE));
+  }
+
+  public Duration deadline(Duration forDocuments) {
     if (resource == Resource.DOCUMENT) {
       return forDocuments;
     }

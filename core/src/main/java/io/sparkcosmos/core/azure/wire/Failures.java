@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.azure.cosmos.CosmosException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,7 +16,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts failures in plain words. SDK exceptions are never causes: they print their diagnostics. */
-final class Failures {
+public final class Failures {
   private static final int LONGEST_REASON = 600;
   private static final int KEYS_DISABLED = 5202;
   private static final int OUTSIDE_DATA_PLANE = 5300;
@@ -29,7 +29,7 @@ final class Failures {
   private Failures() {}
 
   /** {@code action} completes "Cannot …". */
-  static ServiceException of(String action, Reply reply) {
+  public static ServiceException of(String action, Reply reply) {
     String activity = reply.header(Headers.ACTIVITY_ID);
     return new ServiceException(
         "Cannot %s: %s (status %s%s).%s"
@@ -53,7 +53,7 @@ final class Failures {
   }
 
   /** The service's own words in an error or an operation's result, if it has any. */
-  static @Nullable String message(JsonNode body) {
+  public static @Nullable String message(JsonNode body) {
     String text = body.path("message").textValue();
     String words = text == null ? "" : WRAPPING.matcher(text).replaceAll("").strip();
     return words.isEmpty()
@@ -97,7 +97,7 @@ final class Failures {
   }
 
   /** The stand-in for a reply, when the SDK raised {@code failure} instead. */
-  static Reply reply(Throwable failure, boolean isRead, Duration deadline) {
+  public static Reply reply(Throwable failure, boolean isRead, Duration deadline) {
     if (failure instanceof TimeoutException) {
       return Reply.failed(
           Reply.TIMED_OUT, Map.of(), "no answer came in " + deadline.toSeconds() + " s");

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import static io.sparkcosmos.core.option.ConnectionOptions.AUTHORITY;
 import static io.sparkcosmos.core.option.ConnectionOptions.AUTH_TYPE;
@@ -19,7 +19,7 @@ import java.util.Base64;
 import java.util.List;
 
 /** Who a client signs in as: the options that say so, checked against each other. */
-record SignIn(AuthType type, Options options) {
+public record SignIn(AuthType type, Options options) {
   private static final String WHOLE_AUDIENCE = "/.default";
 
   static SignIn of(Options given) {
@@ -67,7 +67,7 @@ record SignIn(AuthType type, Options options) {
             + " else, from the account's Keys page.");
   }
 
-  boolean usesKey() {
+  public boolean usesKey() {
     return type == AuthType.MASTER_KEY;
   }
 

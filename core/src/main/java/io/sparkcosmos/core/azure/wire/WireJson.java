@@ -1,14 +1,14 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
 import java.util.HexFormat;
 
 /** JSON in printable ASCII alone, which is safe in a header and one byte to the character. */
-final class WireJson {
+public final class WireJson {
   private WireJson() {}
 
-  static StringBuilder quote(StringBuilder out, CharSequence text) {
+  public static StringBuilder quote(StringBuilder out, CharSequence text) {
     out.append('"');
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
@@ -23,7 +23,7 @@ final class WireJson {
     return out.append('"');
   }
 
-  static StringBuilder key(StringBuilder out, PartitionKey key) {
+  public static StringBuilder key(StringBuilder out, PartitionKey key) {
     out.append('[');
     for (int i = 0; i < key.levels().size(); i++) {
       KeyValue level = key.levels().get(i);

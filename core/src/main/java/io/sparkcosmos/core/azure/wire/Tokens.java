@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
@@ -15,7 +15,7 @@ import reactor.core.scheduler.Schedulers;
  * A client's access token, renewed in the background before it expires. The SDK's own cache would
  * stall requests for 30 seconds after a failure, and fall back on a token good at every account.
  */
-final class Tokens {
+public final class Tokens {
   /** Less than any request's, so that the error blames the sign-in. */
   static final Duration DEADLINE = Duration.ofSeconds(15);
 
@@ -38,7 +38,7 @@ final class Tokens {
     this.clock = clock;
   }
 
-  static Tokens of(Connection connection) {
+  public static Tokens of(Connection connection) {
     SignIn signIn = connection.signIn();
     TokenCredential credential = EntraCredentials.of(signIn);
     String scope = signIn.scope(connection.endpoint());
@@ -52,7 +52,7 @@ final class Tokens {
   }
 
   /** Waits only if no usable token is at hand. */
-  Mono<AccessToken> current() {
+  public Mono<AccessToken> current() {
     AccessToken token = held;
     Instant now = clock.instant();
     if (token == null || expiresWithin(token, now, MARGIN)) {

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.sparkcosmos.core.json.Json;
@@ -9,10 +9,10 @@ import io.sparkcosmos.core.json.Json;
  * @param allowsDuplicates whether an object in it may hold a property twice
  * @param isDeferred whether that of a success is left for the caller to parse
  */
-record Parsing(boolean allowsDuplicates, boolean isDeferred) {
-  static final Parsing STRICT = new Parsing(false, false);
+public record Parsing(boolean allowsDuplicates, boolean isDeferred) {
+  public static final Parsing STRICT = new Parsing(false, false);
 
-  ObjectReader reader() {
+  public ObjectReader reader() {
     return allowsDuplicates ? Json.MAPPER.reader() : Json.WITHOUT_DUPLICATES;
   }
 }

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.microsoft.aad.msal4j.MsalServiceException;
 import com.microsoft.aad.msal4j.MsalThrottlingException;
@@ -15,7 +15,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Why there is no token. It keeps no cause, as those hold the request that carried the secret. */
-final class SignInFailure extends RuntimeException {
+public final class SignInFailure extends RuntimeException {
   /** The service's own substatus for a token that could not be had. */
   static final int NO_TOKEN = 5010;
 
@@ -31,7 +31,7 @@ final class SignInFailure extends RuntimeException {
     this.status = mayPass(failure) ? UNAVAILABLE : REFUSED;
   }
 
-  Reply reply() {
+  public Reply reply() {
     return Reply.failed(status, Map.of(), getMessage());
   }
 

@@ -1,4 +1,4 @@
-package io.sparkcosmos.core.azure;
+package io.sparkcosmos.core.azure.wire;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param headers by lower-case name
  * @param unparsed the body in place of its tree, if the request asked for that
  */
-record Reply(
+public record Reply(
     Status status,
     Map<String, String> headers,
     JsonNode body,
@@ -28,17 +28,17 @@ record Reply(
     @Nullable Unparsed unparsed) {
   // The SDK's own codes for failures that it notices itself.
   static final Status UNREACHABLE = new Status(503, 10001);
-  static final Status TIMED_OUT = new Status(408, 10002);
+  public static final Status TIMED_OUT = new Status(408, 10002);
   static final int UNREADABLE = 21011;
 
   @SuppressWarnings("ArrayRecordComponent") // Bodies are large and never compared.
-  record Unparsed(byte[] json, Parsing parsing) {}
+  public record Unparsed(byte[] json, Parsing parsing) {}
 
-  Reply(Status status, Map<String, String> headers, JsonNode body, long bytes) {
+  public Reply(Status status, Map<String, String> headers, JsonNode body, long bytes) {
     this(status, headers, body, bytes, null);
   }
 
-  static Reply parse(
+  public static Reply parse(
       int code, Map<String, String> headers, byte[] content, boolean isRead, Parsing parsing) {
     Status status = new Status(code, (int) number(headers, Headers.SUBSTATUS));
     int bytes = content.length;
@@ -63,7 +63,7 @@ record Reply(
         : String.valueOf(failure.getMessage());
   }
 
-  @Nullable UnparsedResults unparsedResults(String action) {
+  public @Nullable UnparsedResults unparsedResults(String action) {
     return unparsed == null
         ? null
         : new UnparsedResults(
@@ -73,25 +73,25 @@ record Reply(
   }
 
   /** A write whose reply makes no sense is in doubt; a read would only get the same again. */
-  static Reply unreadable(boolean isRead, Map<String, String> headers, String reason) {
+  public static Reply unreadable(boolean isRead, Map<String, String> headers, String reason) {
     return failed(
         new Status(isRead ? 400 : 500, UNREADABLE), headers, "the reply is unreadable: " + reason);
   }
 
-  static Reply failed(Status status, Map<String, String> headers, @Nullable String message) {
+  public static Reply failed(Status status, Map<String, String> headers, @Nullable String message) {
     return new Reply(status, headers, Json.MAPPER.createObjectNode().put("message", message), 0);
   }
 
-  @Nullable String header(String name) {
+  public @Nullable String header(String name) {
     String value = headers.get(name);
     return value == null || value.isEmpty() ? null : value;
   }
 
-  double charge() {
+  public double charge() {
     return number(headers, Headers.CHARGE);
   }
 
-  Duration retryAfter() {
+  public Duration retryAfter() {
     return Duration.ofMillis((long) Math.ceil(number(headers, Headers.RETRY_AFTER)));
   }
 
@@ -101,7 +101,7 @@ record Reply(
   }
 
   /** This reply if it is a success; {@code action} completes "Cannot …" if not. */
-  Reply orThrow(String action) {
+  public Reply orThrow(String action) {
     if (!status.isSuccess()) {
       throw Failures.of(action, this);
     }
@@ -109,7 +109,7 @@ record Reply(
   }
 
   /** The array that a page must hold: taking its absence for "no results" would lose rows. */
-  List<JsonNode> items(String member, String action) {
+  public List<JsonNode> items(String member, String action) {
     JsonNode array = orThrow(action).body().path(member);
     if (!array.isArray()) {
       throw Failures.of(action, unreadable(true, headers, "it has no " + member));

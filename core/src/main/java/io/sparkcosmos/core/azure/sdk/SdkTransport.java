@@ -1,0 +1,176 @@
+package io.sparkcosmos.core.azure.sdk;
+
+import com.azure.cosmos.implementation.GlobalEndpointManager;
+import com.azure.cosmos.implementation.NotFoundException;
+import com.azure.cosmos.implementation.RxDocumentClientImpl;
+import com.azure.cosmos.implementation.RxDocumentServiceRequest;
+import com.azure.cosmos.implementation.RxGatewayStoreModel;
+import com.azure.cosmos.implementation.caches.RxPartitionKeyRangeCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sparkcosmos.core.azure.wire.Connection;
+import io.sparkcosmos.core.azure.wire.Failures;
+import io.sparkcosmos.core.azure.wire.Reply;
+import io.sparkcosmos.core.azure.wire.Request;
+import io.sparkcosmos.core.client.ContainerName;
+import io.sparkcosmos.core.client.ContainerRef;
+import io.sparkcosmos.core.client.PhysicalRange;
+import io.sparkcosmos.core.client.RangeMap;
+import io.sparkcosmos.core.client.Status;
+import io.sparkcosmos.core.key.FeedRange;
+import io.sparkcosmos.core.option.ReadOptions.Consistency;
+import java.lang.ref.Cleaner;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import reactor.core.publisher.Mono;
+
+/**
+ * Sends single requests on the SDK's transport, beneath its query pipelines and retry policies. The
+ * SDK still signs them, picks the region and replica, and keeps session tokens.
+ */
+public final class SdkTransport {
+  private static final Cleaner CLEANER = Cleaner.create();
+  private static final Status NOT_WRITE_REGION = new Status(403, 3);
+  private static final Status REGION_REMOVED = new Status(403, 1008);
+  private static final Status BEHIND_SESSION = new Status(404, 1002);
+
+  private final RxDocumentClientImpl client;
+  private final Connection connection;
+  private final GlobalEndpointManager regions;
+  private final Dispatcher dispatcher;
+  private final GatewayWrites writes;
+  private final Map<ContainerName, String> resourceIds =
+      Caffeine.newBuilder().maximumSize(10_000).<ContainerName, String>build().asMap();
+
+  private SdkTransport(Startup.Started sdk, Connection connection) {
+    this.connection = connection;
+    this.client = sdk.client();
+    this.regions = client.getGlobalEndpointManager();
+    this.dispatcher = new Dispatcher(client, connection);
+    this.writes = new GatewayWrites(client, sdk.wire());
+  }
+
+  /** Signs in. The SDK's client is closed when the transport is no longer reachable. */
+  public static SdkTransport open(Connection connection, Duration deadline) {
+    Startup.Started sdk = Startup.open(connection, deadline);
+    SdkTransport transport = new SdkTransport(sdk, connection);
+    CLEANER.register(transport, sdk.client()::close);
+    return transport;
+  }
+
+  /** The container's partitions, through the cache that the SDK routes by. */
+  public Mono<RangeMap> ranges(ContainerRef container, boolean refresh) {
+    RxPartitionKeyRangeCache cache = client.getPartitionKeyRangeCache();
+    String id = container.resourceId();
+    return Mono.defer(
+            () ->
+                refresh ? cache.refreshAsync(null, id) : cache.tryLookupAsync(null, id, null, null))
+        .mapNotNull(holder -> holder.v)
+        .switchIfEmpty(Mono.error(NotFoundException::new))
+        .doOnNext(alive -> forgetEarlierSession(container))
+        .map(
+            map ->
+                new RangeMap(
+                    map.getOrderedPartitionKeyRanges().stream()
+                        .map(
+                            range ->
+                                new PhysicalRange(
+                                    range.getId(),
+                                    new FeedRange(
+                                        range.getMinInclusive(), range.getMaxExclusive())))
+                        .toList()))
+        .timeout(Request.METADATA_READ_DEADLINE);
+  }
+
+  /** The SDK finds tokens by name, and a new container can never catch up with an old one's. */
+  private void forgetEarlierSession(ContainerRef container) {
+    String earlier = resourceIds.put(container.name(), container.resourceId());
+    if (earlier != null && !earlier.equals(container.resourceId())) {
+      client.getSession().clearTokenByResourceId(earlier);
+    }
+  }
+
+  /** Always gives a reply by the request's deadline, if only a stand-in. */
+  public Mono<Reply> send(Request request) {
+    if (!request.isRead()) {
+      return sendOnce(request, false);
+    }
+    return sendOnce(request, false)
+        .flatMap(
+            reply ->
+                reply.status().equals(BEHIND_SESSION) && readsElsewhere()
+                    ? sendOnce(request, true)
+                    : Mono.just(reply));
+  }
+
+  public Mono<Reply> sendToWriteRegion(Request request) {
+    return sendOnce(request, true);
+  }
+
+  /** How reads behave that ask for nothing. */
+  public Consistency accountConsistency() {
+    return switch (client.getDefaultConsistencyLevelOfAccount()) {
+      case STRONG -> Consistency.GLOBAL_STRONG;
+      case BOUNDED_STALENESS -> Consistency.LATEST_COMMITTED;
+      case SESSION -> Consistency.SESSION;
+      case CONSISTENT_PREFIX, EVENTUAL -> Consistency.EVENTUAL;
+    };
+  }
+
+  private boolean readsElsewhere() {
+    return !regions.getReadEndpoints().get(0).equals(regions.getWriteEndpoints().get(0));
+  }
+
+  private Mono<Reply> sendOnce(Request request, boolean toWriteRegion) {
+    return Mono.defer(
+        () -> {
+          GatewayWrites.Route route = request.isBatchOfWrites() ? writes.knownRoute(request) : null;
+          if (route != null) {
+            return settled(request, route.signed(), writes.send(request, route));
+          }
+          RxDocumentServiceRequest sdkRequest = dispatcher.translate(request, toWriteRegion);
+          return settled(
+              request,
+              sdkRequest,
+              dispatcher.sign(request, sdkRequest).flatMap(signed -> process(request, signed)));
+        });
+  }
+
+  private Mono<Reply> process(Request request, RxDocumentServiceRequest signed) {
+    RxGatewayStoreModel gateway = request.isBatchOfWrites() ? dispatcher.gatewayFor(signed) : null;
+    return gateway == null
+        ? dispatcher.process(request, signed)
+        : writes.send(request, writes.newRoute(request, signed, gateway));
+  }
+
+  private Mono<Reply> settled(Request request, RxDocumentServiceRequest sent, Mono<Reply> answer) {
+    Duration deadline = request.deadline(connection.requestTimeout());
+    return answer
+        // Else the timeout searches the whole chain for a name, for each request.
+        .name("request")
+        .timeout(deadline)
+        .onErrorResume(e -> Mono.just(Failures.reply(e, request.isRead(), deadline)))
+        .doOnNext(reply -> noteRegionFailure(sent, reply.status()));
+  }
+
+  /** Steers the caller's next attempt, as the SDK's retry policy would have steered its own. */
+  private void noteRegionFailure(RxDocumentServiceRequest request, Status status) {
+    boolean moved = status.equals(NOT_WRITE_REGION) || status.equals(REGION_REMOVED);
+    boolean down = status.code() == 503 || status.equals(Reply.TIMED_OUT);
+    if (!moved && !(down && regions.getAvailableReadRoutingContexts().size() > 1)) {
+      return;
+    }
+    URI region = request.requestContext.regionalRoutingContextToRoute.getGatewayRegionalEndpoint();
+    if (request.isReadOnlyRequest()) {
+      regions.markEndpointUnavailableForRead(region);
+    } else {
+      regions.markEndpointUnavailableForWrite(region);
+    }
+    writes.forgetRoutes();
+    regions
+        .refreshLocationAsync(null, moved)
+        .onErrorComplete()
+        .doOnTerminate(writes::forgetRoutes)
+        .subscribe();
+  }
+}
