@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the documents that a DataFrame names. The options are those of {@code cosmos.oltp}. */
 public final class CosmosItemsDataSource {
+  private static final String FORMAT = CosmosItemsSource.class.getName();
+
   private CosmosItemsDataSource() {}
 
   public static Dataset<Row> readMany(Dataset<Row> wanted, Map<String, String> options) {
@@ -18,7 +20,7 @@ public final class CosmosItemsDataSource {
   /** The documents named by the column {@code _itemIdentity}, or by id and the key's columns. */
   public static Dataset<Row> readMany(
       Dataset<Row> wanted, Map<String, String> options, @Nullable StructType schema) {
-    return ManyReader.read(wanted, true, options, schema);
+    return ManyReader.read(FORMAT, wanted, true, options, schema);
   }
 
   public static Dataset<Row> readManyByPartitionKeys(
@@ -31,6 +33,6 @@ public final class CosmosItemsDataSource {
    */
   public static Dataset<Row> readManyByPartitionKeys(
       Dataset<Row> wanted, Map<String, String> options, @Nullable StructType schema) {
-    return ManyReader.read(wanted, false, options, schema);
+    return ManyReader.read(FORMAT, wanted, false, options, schema);
   }
 }

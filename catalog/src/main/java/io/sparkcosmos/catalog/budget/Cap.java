@@ -3,10 +3,10 @@ package io.sparkcosmos.catalog.budget;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.sparkcosmos.catalog.driver.Facts;
-import io.sparkcosmos.catalog.target.Accounts;
 import io.sparkcosmos.core.budget.Gate;
 import io.sparkcosmos.core.budget.TargetThroughput;
 import io.sparkcosmos.core.budget.Ticker;
+import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.option.ConnectionOptions;
@@ -15,6 +15,7 @@ import io.sparkcosmos.core.option.ThroughputOptions;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -33,8 +34,9 @@ public record Cap(String endpoint, String bucket, double unitsPerSecond) impleme
       Caffeine.newBuilder().weakKeys().build(session -> UUID.randomUUID());
 
   /** The cap that the options set, if any. To be called on the driver. */
-  public static Optional<Cap> of(ContainerRef container, Options options) {
-    return TargetThroughput.of(options, () -> provisioned(container, options))
+  public static Optional<Cap> of(
+      ContainerRef container, Options options, Supplier<AccountClient> account) {
+    return TargetThroughput.of(options, () -> provisioned(container, options, account))
         .map(rate -> new Cap(DriverBudget.SERVICE.start(), bucket(container, options), rate));
   }
 
@@ -43,12 +45,13 @@ public record Cap(String endpoint, String bucket, double unitsPerSecond) impleme
     return new Cap(DriverBudget.SERVICE.start(), "server", unitsPerSecond);
   }
 
-  private static int provisioned(ContainerRef container, Options options) {
+  private static int provisioned(
+      ContainerRef container, Options options, Supplier<AccountClient> account) {
     return Facts.get(
         Facts.Kind.THROUGHPUT,
         container,
         options,
-        () -> TargetThroughput.provisioned(Accounts.of(options), container.name()));
+        () -> TargetThroughput.provisioned(account.get(), container.name()));
   }
 
   /** A bucket for each statement would let a loop of small statements run uncapped. */

@@ -1,13 +1,13 @@
 package io.sparkcosmos.catalog.ddl;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.Schemas;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.metadata.SavedTable;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
-import io.sparkcosmos.catalog.table.Schemas;
 import io.sparkcosmos.core.client.AccountClient;
 import io.sparkcosmos.core.client.ContainerInfo;
 import io.sparkcosmos.core.client.ContainerRef;

@@ -1,12 +1,12 @@
 package io.sparkcosmos.catalog.ddl;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.codec.Schemas;
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.ContainerDirectory;
 import io.sparkcosmos.catalog.metadata.SavedTable;
 import io.sparkcosmos.catalog.table.ContainerTables;
 import io.sparkcosmos.catalog.table.CosmosTable;
-import io.sparkcosmos.catalog.table.Schemas;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.client.ServiceException;

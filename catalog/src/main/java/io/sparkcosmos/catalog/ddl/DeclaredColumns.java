@@ -1,8 +1,9 @@
 package io.sparkcosmos.catalog.ddl;
 
 import io.sparkcosmos.catalog.codec.RowEncoder;
-import io.sparkcosmos.catalog.table.Schemas;
-import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.codec.Schemas;
+import io.sparkcosmos.catalog.interop.Seqs;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.option.OptionType;
@@ -16,7 +17,6 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.SchemaUtils;
-import scala.collection.JavaConverters;
 
 /** Works out and checks the columns that a table declares. */
 final class DeclaredColumns {
@@ -41,7 +41,6 @@ final class DeclaredColumns {
     }
   }
 
-  @SuppressWarnings("deprecation") // JavaConverters' successor is missing from Scala 2.12.
   static StructType change(StructType columns, List<TableChange> changes) {
     if (changes.stream().anyMatch(TableChange.RenameColumn.class::isInstance)) {
       throw new ConnectorException(
@@ -50,10 +49,7 @@ final class DeclaredColumns {
     }
     StructType changed =
         CatalogV2Util.applySchemaChanges(
-            columns,
-            JavaConverters.asScalaBuffer(changes).toList(),
-            scala.Option.empty(),
-            "ALTER TABLE");
+            columns, Seqs.of(changes), scala.Option.empty(), "ALTER TABLE");
     if (changed.isEmpty()) {
       throw new ConnectorException(
           "Cannot drop the last column. To have columns inferred, UNSET TBLPROPERTIES ('columns').");

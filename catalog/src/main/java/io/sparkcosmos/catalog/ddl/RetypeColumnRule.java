@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.ddl;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.table.CosmosTable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
@@ -8,7 +9,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SetTableProperties;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.catalog.TableChange;
-import scala.collection.JavaConverters;
 
 /**
  * Lets ALTER COLUMN … TYPE choose any type. Spark allows only widening, to protect stored files,
@@ -16,13 +16,12 @@ import scala.collection.JavaConverters;
  */
 public final class RetypeColumnRule extends Rule<LogicalPlan> {
   @Override
-  @SuppressWarnings("deprecation") // JavaConverters' successor is missing from Scala 2.12.
   public LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof AlterTableCommand alter
         && plan.resolved()
         && alter.table() instanceof ResolvedTable resolved
         && resolved.table() instanceof CosmosTable table) {
-      List<TableChange> changes = JavaConverters.seqAsJavaList(alter.changes());
+      List<TableChange> changes = Seqs.list(alter.changes());
       if (changes.stream().anyMatch(TableChange.UpdateColumnType.class::isInstance)) {
         String columns = DeclaredColumns.change(table.schema(), changes).json();
         return new SetTableProperties(

@@ -1,9 +1,8 @@
 package io.sparkcosmos.catalog.feed;
 
-import io.sparkcosmos.catalog.table.CosmosTable;
-import io.sparkcosmos.catalog.table.SystemColumn;
-import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.codec.SystemColumn;
 import io.sparkcosmos.catalog.target.StatementReads;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.FeedOptions;
@@ -36,11 +35,10 @@ public final class ChangesTable implements SupportsRead, SupportsMetadataColumns
   }
 
   /** It always tells deletes apart, since a read's options may choose the mode only later. */
-  public static ChangesTable of(CosmosTable container) {
-    TableState state = container.state();
+  public static ChangesTable of(TableState state, StructType documents) {
     Set<FeedColumn> own = EnumSet.of(FeedColumn.OPERATION);
     own.addAll(FeedColumn.of(state.layers().resolve()));
-    StructType columns = FeedSchemas.extend(container.schema(), own);
+    StructType columns = FeedSchemas.extend(documents, own);
     return new ChangesTable(
         new TableState(state.name(), state.container(), state.layers(), columns), own);
   }

@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.infer;
 
-import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.InferenceOptions;

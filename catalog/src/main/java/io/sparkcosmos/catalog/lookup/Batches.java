@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.KeyedRead;
 import io.sparkcosmos.core.client.Ranges;
 import java.util.ArrayList;

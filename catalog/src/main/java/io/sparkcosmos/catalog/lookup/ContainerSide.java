@@ -1,6 +1,7 @@
 package io.sparkcosmos.catalog.lookup;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.CosmosScan;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.ContainerSize;
 import io.sparkcosmos.catalog.read.CosmosScan;
 import io.sparkcosmos.catalog.target.MicroBatch;

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.KeyedReader;
 import java.util.BitSet;
 import java.util.Iterator;

@@ -6,7 +6,6 @@ import static org.apache.spark.sql.functions.udf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkcosmos.catalog.CosmosItemsSource;
 import io.sparkcosmos.catalog.codec.RowDecoder;
 import io.sparkcosmos.catalog.metadata.FormatTargets;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
@@ -47,8 +46,13 @@ public final class ManyReader {
 
   private ManyReader() {}
 
+  /** {@code format} names the source that reads the container. */
   public static Dataset<Row> read(
-      Dataset<Row> given, boolean byId, Map<String, String> options, @Nullable StructType schema) {
+      String format,
+      Dataset<Row> given,
+      boolean byId,
+      Map<String, String> options,
+      @Nullable StructType schema) {
     Target target = FormatTargets.resolve(options);
     if (target.options().isSet(InferenceOptions.CUSTOM_QUERY)) {
       throw new ConnectorException(
@@ -62,7 +66,7 @@ public final class ManyReader {
         given
             .sparkSession()
             .read()
-            .format(CosmosItemsSource.class.getName())
+            .format(format)
             .option(ReadOptions.LOOKUP_JOIN.name(), "Always")
             .options(options)
             .schema(keyColumns(key))

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.overwrite;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
-import scala.collection.JavaConverters;
 
 /**
  * Turns an overwrite's condition back into one that Spark evaluates. It avoids Spark's conversion
@@ -41,7 +41,7 @@ final class Conditions {
 
   private static Expression convert(org.apache.spark.sql.connector.expressions.Expression given) {
     if (given instanceof NamedReference column) {
-      return new UnresolvedAttribute(seq(List.of(column.fieldNames())));
+      return new UnresolvedAttribute(Seqs.of(List.of(column.fieldNames())));
     } else if (given instanceof org.apache.spark.sql.connector.expressions.Literal<?> constant) {
       return new Literal(constant.value(), constant.dataType());
     } else if (given instanceof Predicate predicate) {
@@ -66,17 +66,12 @@ final class Conditions {
       case "<=" -> new LessThanOrEqual(parts.get(0), parts.get(1));
       case ">" -> new GreaterThan(parts.get(0), parts.get(1));
       case ">=" -> new GreaterThanOrEqual(parts.get(0), parts.get(1));
-      case "IN" -> new In(parts.get(0), seq(parts.subList(1, parts.size())));
+      case "IN" -> new In(parts.get(0), Seqs.of(parts.subList(1, parts.size())));
       case "STARTS_WITH" -> new StartsWith(parts.get(0), parts.get(1));
       case "ENDS_WITH" -> new EndsWith(parts.get(0), parts.get(1));
       case "CONTAINS" -> new Contains(parts.get(0), parts.get(1));
       default -> throw unsupported(predicate.describe());
     };
-  }
-
-  @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
-  static <T> scala.collection.immutable.List<T> seq(List<T> items) {
-    return JavaConverters.asScalaBuffer(items).toList();
   }
 
   private static ConnectorException unsupported(String part) {

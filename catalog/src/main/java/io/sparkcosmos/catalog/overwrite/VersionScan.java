@@ -3,10 +3,11 @@ package io.sparkcosmos.catalog.overwrite;
 import static java.util.stream.Collectors.joining;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.Schemas;
 import io.sparkcosmos.catalog.filter.SqlText;
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.ScanRanges;
-import io.sparkcosmos.catalog.table.Schemas;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Query;
 import io.sparkcosmos.core.client.QueryCursor;
@@ -109,8 +110,7 @@ record VersionScan(JavaRDD<String> versions, DoubleSupplier requestCharge) {
     LogicalPlan table =
         DataSourceV2Relation.create(new Source(target, columns), Option.empty(), Option.empty());
     NamedExpression body = UnresolvedAttribute.quoted(PropertyNames.RAW_BODY);
-    LogicalPlan bodies =
-        new Project(Conditions.seq(List.of(body)), new Filter(scope.condition(), table));
+    LogicalPlan bodies = new Project(Seqs.of(List.of(body)), new Filter(scope.condition(), table));
     QueryExecution query =
         SparkSession.active().sessionState().executePlan(bodies, CommandExecutionMode.ALL());
     KeyDefinition key = target.container().key();

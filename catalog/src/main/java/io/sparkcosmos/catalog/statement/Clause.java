@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.statement;
 
-import io.sparkcosmos.catalog.lookup.Seqs;
+import io.sparkcosmos.catalog.interop.Seqs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

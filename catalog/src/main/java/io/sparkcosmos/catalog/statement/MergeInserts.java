@@ -1,8 +1,8 @@
 package io.sparkcosmos.catalog.statement;
 
 import io.sparkcosmos.catalog.codec.Unnamed;
-import io.sparkcosmos.catalog.lookup.Seqs;
-import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.interop.Seqs;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.sparkcosmos.catalog.statement;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.lookup.LookupJoins;
-import io.sparkcosmos.catalog.lookup.Seqs;
 import io.sparkcosmos.catalog.read.CosmosScan;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.ArrayList;

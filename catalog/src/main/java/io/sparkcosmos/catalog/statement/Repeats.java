@@ -1,9 +1,9 @@
 package io.sparkcosmos.catalog.statement;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.lookup.Expressions;
-import io.sparkcosmos.catalog.lookup.Seqs;
-import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.target.LoadedTable;
 import io.sparkcosmos.core.client.ContainerRef;
 import io.sparkcosmos.core.key.KeyPath;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ record Repeats(ContainerRef container, TargetColumns columns, Expression on, Lis
     if (node instanceof DataSourceV2Relation relation) {
       // The statement's own read of its target has a table of Spark's. Our other tables, such as
       // a change feed, may show the target.
-      return relation.table() instanceof CosmosTable table
+      return relation.table() instanceof LoadedTable table
           ? !table.state().container().equals(container)
           : !relation.table().getClass().getName().startsWith("io.sparkcosmos.");
     } else if (node instanceof LogicalRDD opaque) {

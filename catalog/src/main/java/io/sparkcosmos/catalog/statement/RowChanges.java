@@ -2,7 +2,7 @@ package io.sparkcosmos.catalog.statement;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import io.sparkcosmos.catalog.table.CosmosTable;
+import io.sparkcosmos.catalog.target.LoadedTable;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public record RowChanges(
   private static RowChanges of(LogicalPlan statement, StructType schema) {
     if (!(CurrentStatement.command(statement) instanceof WriteDelta write
         && write.originalTable() instanceof DataSourceV2Relation target
-        && target.table() instanceof CosmosTable table)) {
+        && target.table() instanceof LoadedTable table)) {
       return UNKNOWN;
     }
     List<Clause> clauses = Clause.allOf(write);

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.table;
 
 import io.sparkcosmos.catalog.metadata.CatalogAccount;
 import io.sparkcosmos.catalog.metadata.SavedTable;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.core.client.ContainerRef;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.connector.catalog.Identifier;

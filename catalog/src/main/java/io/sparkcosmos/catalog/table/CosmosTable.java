@@ -3,6 +3,8 @@ package io.sparkcosmos.catalog.table;
 import static java.util.stream.Collectors.joining;
 
 import io.sparkcosmos.catalog.codec.PropertyNames;
+import io.sparkcosmos.catalog.codec.Schemas;
+import io.sparkcosmos.catalog.codec.SystemColumn;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.overwrite.OverwriteBuilder;
 import io.sparkcosmos.catalog.query.CustomQueries;
@@ -11,9 +13,11 @@ import io.sparkcosmos.catalog.read.CosmosScanBuilder;
 import io.sparkcosmos.catalog.read.CustomScanBuilder;
 import io.sparkcosmos.catalog.rowlevel.CosmosRowOperation;
 import io.sparkcosmos.catalog.statement.MergeInserts;
+import io.sparkcosmos.catalog.target.LoadedTable;
 import io.sparkcosmos.catalog.target.MicroBatch;
 import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.target.StatementReads;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.InsertingMerge;
 import io.sparkcosmos.core.key.KeyPath;
@@ -44,7 +48,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A container. */
 public class CosmosTable
-    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations {
+    implements LoadedTable,
+        SupportsRead,
+        SupportsWrite,
+        SupportsMetadataColumns,
+        SupportsRowLevelOperations {
   public static final String FORMAT = "cosmos.oltp";
 
   private final TableState state;
@@ -83,6 +91,7 @@ public class CosmosTable
     return state.columns().isEmpty() && !changesRows;
   }
 
+  @Override
   public TableState state() {
     return state;
   }

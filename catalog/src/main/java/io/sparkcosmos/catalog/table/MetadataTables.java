@@ -20,7 +20,10 @@ public final class MetadataTables {
     String[] namespace = identifier.namespace();
     Identifier container = Identifier.of(new String[] {namespace[0]}, namespace[1]);
     return switch (identifier.name().toLowerCase(Locale.ROOT)) {
-      case "changes" -> ChangesTable.of(ContainerTables.load(account, container));
+      case "changes" -> {
+        CosmosTable table = ContainerTables.load(account, container);
+        yield ChangesTable.of(table.state(), table.schema());
+      }
       case "feed_ranges" ->
           new FeedRangesTable(ContainerTables.load(account, container).state().target(Map.of()));
       case "markers" ->

@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.table;
 
 import io.sparkcosmos.catalog.overwrite.Leftovers;
 import io.sparkcosmos.catalog.target.ServerLimits;
+import io.sparkcosmos.catalog.target.TableState;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.connector.catalog.TruncatableTable;

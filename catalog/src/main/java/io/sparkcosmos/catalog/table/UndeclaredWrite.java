@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.table;
 
+import io.sparkcosmos.catalog.codec.Schemas;
 import io.sparkcosmos.core.error.ConnectorException;
 import java.util.List;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;

@@ -51,7 +51,7 @@ public record Target(
         DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()),
         Stream.concat(
                 server.find(ServerOptions.MAX_THROUGHPUT).map(Cap::ofServer).stream(),
-                Cap.of(container, options).stream())
+                Cap.of(container, options, () -> Accounts.of(options)).stream())
             .toList(),
         server.find(ServerOptions.MAX_UNITS_PER_STATEMENT).map(Allowance::of).orElse(null),
         HistoryLink.open());

@@ -3,7 +3,6 @@ package io.sparkcosmos.catalog.write;
 import io.sparkcosmos.catalog.statement.MergeScans;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.strategy.Strategies;
-import io.sparkcosmos.catalog.write.stream.TableSink;
 import io.sparkcosmos.core.option.OptionType;
 import io.sparkcosmos.writer.WritePlan;
 import io.sparkcosmos.writer.WriteTally;

@@ -1,7 +1,7 @@
 package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.statement.MergeInserts;
-import io.sparkcosmos.catalog.table.TableState;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.catalog.write.cluster.Clustering;
 import io.sparkcosmos.catalog.write.strategy.Strategies;

@@ -1,5 +1,6 @@
 package io.sparkcosmos.catalog.lookup;
 
+import io.sparkcosmos.catalog.interop.Seqs;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SparkPlan;

@@ -1,4 +1,4 @@
-package io.sparkcosmos.catalog.table;
+package io.sparkcosmos.catalog.codec;
 
 import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;

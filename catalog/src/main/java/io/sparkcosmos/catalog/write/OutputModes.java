@@ -1,7 +1,6 @@
-package io.sparkcosmos.catalog.write.stream;
+package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.target.Target;
-import io.sparkcosmos.catalog.write.CosmosWrite;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.WriteOptions;
 import io.sparkcosmos.writer.Repetition;

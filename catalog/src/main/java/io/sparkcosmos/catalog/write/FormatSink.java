@@ -1,11 +1,9 @@
-package io.sparkcosmos.catalog.write.stream;
+package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.query.CustomQueries;
-import io.sparkcosmos.catalog.table.TableState;
 import io.sparkcosmos.catalog.target.MicroBatch;
 import io.sparkcosmos.catalog.target.ServerLimits;
-import io.sparkcosmos.catalog.write.CosmosWrite;
-import io.sparkcosmos.catalog.write.CosmosWriteBuilder;
+import io.sparkcosmos.catalog.target.TableState;
 import io.sparkcosmos.catalog.write.cluster.NestedAppend;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;

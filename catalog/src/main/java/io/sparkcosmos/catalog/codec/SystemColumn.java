@@ -1,6 +1,5 @@
-package io.sparkcosmos.catalog.table;
+package io.sparkcosmos.catalog.codec;
 
-import io.sparkcosmos.catalog.codec.RowHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,7 +13,7 @@ public record SystemColumn(String name, DataType dataType, String comment)
   public static final SystemColumn RAW_BODY =
       new SystemColumn("_rawBody", DataTypes.StringType, "The whole document as JSON");
 
-  static final List<SystemColumn> ALL =
+  public static final List<SystemColumn> ALL =
       Stream.concat(
               Stream.of(
                   new SystemColumn("_etag", DataTypes.StringType, "Changes with every write"),

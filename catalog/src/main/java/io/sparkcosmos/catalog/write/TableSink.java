@@ -1,7 +1,6 @@
-package io.sparkcosmos.catalog.write.stream;
+package io.sparkcosmos.catalog.write;
 
 import io.sparkcosmos.catalog.target.MicroBatch;
-import io.sparkcosmos.catalog.write.CosmosWrite;
 import io.sparkcosmos.core.error.ConnectorException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.BatchWrite;
@@ -15,7 +14,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.streaming.sources.WriteToMicroBatchDataSource;
 
 /** The sink of a catalog's table. Spark plans one for each micro-batch. */
-public final class TableSink implements StreamingWrite {
+final class TableSink implements StreamingWrite {
   private record Writers(DataWriterFactory ofBatch) implements StreamingDataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId, long epochId) {
@@ -26,7 +25,7 @@ public final class TableSink implements StreamingWrite {
   private final CosmosWrite write;
   private final BatchWrite batch;
 
-  public TableSink(CosmosWrite write) {
+  TableSink(CosmosWrite write) {
     if (MicroBatch.current().isEmpty()) {
       throw new ConnectorException(
           "Cannot stream to "

@@ -1,4 +1,4 @@
-package io.sparkcosmos.catalog.lookup;
+package io.sparkcosmos.catalog.interop;
 
 import java.util.List;
 import scala.collection.JavaConverters;

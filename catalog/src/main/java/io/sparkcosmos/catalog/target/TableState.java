@@ -1,7 +1,5 @@
-package io.sparkcosmos.catalog.table;
+package io.sparkcosmos.catalog.target;
 
-import io.sparkcosmos.catalog.target.OptionLayers;
-import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.ContainerRef;
 import java.util.Map;
 import org.apache.spark.sql.types.StructType;
@@ -24,7 +22,7 @@ public record TableState(
   }
 
   /** What it spends counts towards the statement that uses the table next. */
-  Target inferenceTarget() {
+  public Target inferenceTarget() {
     Target target = target(Map.of());
     if (target.allowance() != null) {
       target.allowance().paysToInfer(this);
