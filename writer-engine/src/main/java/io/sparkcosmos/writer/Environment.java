@@ -13,6 +13,11 @@ public interface Environment {
   /** A number from 0 up to 1, to spread retries. */
   double random();
 
+  /** What the task shares with the others that have the same clock. By default there are none. */
+  default Allotments allotments() {
+    return new Allotments();
+  }
+
   /** Says that {@link WriteEngine#advance} has work to do. Called from any thread. */
   void wake();
 }

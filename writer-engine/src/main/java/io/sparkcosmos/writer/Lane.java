@@ -13,22 +13,24 @@ final class Lane {
   private static final int FULL_REQUEST_SLOTS = 4;
 
   /** The work of one request. */
-  record Batch(Lane lane, List<Work> work, Work.Route route, int slots) {}
+  record Batch(
+      Lane lane, List<Work> work, Work.Route route, int slots, Allotment.Booking booking) {}
 
   private final PhysicalRange partition;
   private final WorkQueue writes;
   private final WorkQueue alone;
   private final WorkQueue reads;
+  private final Pace pace;
   private int slotsTaken;
   private int transactionsInFlight;
-  private int window = MAX_SLOTS;
   private long pausedUntilNanos;
 
   /** The partition may no longer exist, so nothing is sent until the ranges are known. */
   boolean stale;
 
-  Lane(PhysicalRange partition, WriteSettings settings) {
+  Lane(PhysicalRange partition, WriteSettings settings, Allotment allotment) {
     this.partition = partition;
+    this.pace = new Pace(allotment);
     this.writes = new WorkQueue(settings, true);
     this.alone = new WorkQueue(settings, false);
     this.reads = new WorkQueue(settings, true);
@@ -38,8 +40,9 @@ final class Lane {
     return partition;
   }
 
-  long pausedUntilNanos() {
-    return pausedUntilNanos;
+  /** Nothing is sent before this time. */
+  long readyNanos() {
+    return Math.max(pausedUntilNanos, pace.readyNanos());
   }
 
   WorkQueue queueOf(Work work) {
@@ -65,7 +68,7 @@ final class Lane {
   }
 
   boolean canSend(long nowNanos) {
-    return !stale && slotsTaken < window && nowNanos >= pausedUntilNanos;
+    return !stale && slotsTaken < MAX_SLOTS && nowNanos >= readyNanos();
   }
 
   /**
@@ -89,9 +92,14 @@ final class Lane {
   }
 
   /** Takes the next request's work, which is in flight from now on. */
-  Batch take(WorkQueue queue) {
+  Batch take(WorkQueue queue, long nowNanos) {
+    fitRequests(nowNanos);
     List<Work> work = queue.takeBatch();
-    work.forEach(each -> each.inFlight = true);
+    int operations = 0;
+    for (Work each : work) {
+      each.inFlight = true;
+      operations += each.operationCount();
+    }
     Work first = work.get(0);
     int slots = FULL_REQUEST_SLOTS;
     if (first.route() == Work.Route.TRANSACTION) {
@@ -99,14 +107,20 @@ final class Lane {
       slots = 1 + (first.operationCount() - 1) * FULL_REQUEST_SLOTS / RequestSize.MAX_OPERATIONS;
     }
     slotsTaken += slots;
-    return new Batch(this, work, first.route(), slots);
+    return new Batch(
+        this, work, first.route(), slots, pace.book(first.route(), operations, nowNanos));
   }
 
-  /** Throttling halves the requests in flight, and each reply without it wins one back. */
-  void answered(Batch batch, boolean throttled) {
+  void answered(Batch batch, Admission admission, long nowNanos) {
     slotsTaken -= batch.slots();
     transactionsInFlight -= batch.route() == Work.Route.TRANSACTION ? 1 : 0;
-    window = throttled ? Math.max(1, window / 2) : Math.min(MAX_SLOTS, window + batch.slots());
+    pace.settle(batch.route(), batch.booking(), admission, nowNanos);
+    fitRequests(nowNanos);
+  }
+
+  private void fitRequests(long nowNanos) {
+    writes.limit(pace.sliceOperations(Work.Route.WRITES, nowNanos));
+    reads.limit(pace.sliceOperations(Work.Route.READS, nowNanos));
   }
 
   void pauseUntil(long nanos) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Routes work to the lanes of the physical partitions, and chooses what is sent next. */
@@ -23,6 +24,7 @@ final class Lanes {
   private static final int LAST_ATTEMPTS = 3;
 
   private final WriteSettings settings;
+  private final Function<PhysicalRange, Allotment> allotments;
   private RangeMap map = UNKNOWN;
   private List<Lane> lanes;
   private int turn;
@@ -30,9 +32,10 @@ final class Lanes {
   private boolean closedToRows;
   private boolean closed;
 
-  Lanes(WriteSettings settings) {
+  Lanes(WriteSettings settings, Function<PhysicalRange, Allotment> allotments) {
+    this.allotments = allotments;
     this.settings = settings;
-    Lane unrouted = new Lane(UNKNOWN.ranges().get(0), settings);
+    Lane unrouted = new Lane(UNKNOWN.ranges().get(0), settings, new Allotment(0));
     unrouted.stale = true;
     lanes = List.of(unrouted);
   }
@@ -91,7 +94,7 @@ final class Lanes {
     lanes = new ArrayList<>();
     for (PhysicalRange partition : current.ranges()) {
       Lane kept = retired.remove(partition);
-      Lane lane = kept != null ? kept : new Lane(partition, settings);
+      Lane lane = kept != null ? kept : new Lane(partition, settings, allotments.apply(partition));
       lane.stale = false;
       lanes.add(lane);
     }
@@ -103,9 +106,9 @@ final class Lanes {
     for (int i = 0; i < lanes.size(); i++) {
       turn = (turn + 1) % lanes.size();
       Lane lane = lanes.get(turn);
-      WorkQueue queue = lane.canSend(nowNanos) ? lane.next(flush) : null;
-      if (queue != null) {
-        return lane.take(queue);
+      WorkQueue queue = lane.next(flush);
+      if (queue != null && lane.canSend(nowNanos)) {
+        return lane.take(queue, nowNanos);
       }
     }
     return null;
@@ -126,7 +129,7 @@ final class Lanes {
         if (!queue.isEmpty() && !queue.isDue()) {
           rows += queue.load().rows;
           bytes += queue.load().bytes;
-          if (lane.canSend(nowNanos) && (fullest == null || queue.fill() > fullest.fill())) {
+          if ((fullest == null || queue.fill() > fullest.fill()) && lane.canSend(nowNanos)) {
             sender = lane;
             fullest = queue;
           }
@@ -136,15 +139,16 @@ final class Lanes {
     boolean crowded =
         rows > settings.pendingOperations() * WAITING_SHARE
             || bytes > settings.pendingBytes() * WAITING_SHARE;
-    return crowded && sender != null && fullest != null ? sender.take(fullest) : null;
+    return crowded && sender != null && fullest != null ? sender.take(fullest, nowNanos) : null;
   }
 
-  /** When the next pause ends. */
+  /** When the next pause, or wait for a pace, ends. */
   long resumeAtNanos(long nowNanos) {
     long earliest = WriteEngine.NEVER;
     for (Lane lane : lanes) {
-      if (lane.pausedUntilNanos() > nowNanos) {
-        earliest = Math.min(earliest, lane.pausedUntilNanos());
+      long readyNanos = lane.isEmpty() ? 0 : lane.readyNanos();
+      if (readyNanos > nowNanos) {
+        earliest = Math.min(earliest, readyNanos);
       }
     }
     return earliest;

@@ -11,12 +11,14 @@ final class RealTime implements Environment {
   /** Spark may kill a task without interrupting it, so waits are cut short to look. */
   private static final long CANCEL_CHECK_NANOS = Duration.ofMillis(50).toNanos();
 
-  private final long originNanos = System.nanoTime();
+  private static final long ORIGIN_NANOS = System.nanoTime();
+  private static final Allotments ALLOTMENTS = new Allotments();
+
   private final Semaphore wakeUps = new Semaphore(0);
 
   @Override
   public long nowNanos() {
-    return System.nanoTime() - originNanos;
+    return System.nanoTime() - ORIGIN_NANOS;
   }
 
   @Override
@@ -27,6 +29,11 @@ final class RealTime implements Environment {
   @Override
   public double random() {
     return ThreadLocalRandom.current().nextDouble();
+  }
+
+  @Override
+  public Allotments allotments() {
+    return ALLOTMENTS;
   }
 
   @Override

@@ -29,8 +29,8 @@ final class Sender {
   private long throttles;
   private long retries;
 
-  /** Of the reply in hand: whether it slows the lane, and how its pauses are spread. */
-  private boolean throttled;
+  /** Of the reply in hand: what it teaches the lane, and how its pauses are spread. */
+  private Admission admission = new Admission();
 
   private double random;
 
@@ -74,15 +74,16 @@ final class Sender {
   }
 
   private void handle(Lane.Batch batch, Runnable outcome) {
-    throttled = false;
+    admission = new Admission();
     random = environment.random();
     batch.work().forEach(work -> work.inFlight = false);
     outcome.run();
-    batch.lane().answered(batch, throttled);
+    requestCharge += admission.charge();
+    batch.lane().answered(batch, admission, environment.nowNanos());
   }
 
   private void answered(Lane.Batch batch, int sent, BatchResult reply) {
-    requestCharge += reply.requestCharge();
+    admission.charged(reply.requestCharge());
     List<OperationResult> results = reply.results();
     if (results.size() != sent) {
       failAll(batch, NO_VERDICT, Reasons.malformedReply(container(), sent, results.size()));
@@ -96,6 +97,7 @@ final class Sender {
       int count = work.operationCount();
       OperationResult obstacle = work.obstacle(results, from);
       from += count;
+      admission.add(count, obstacle);
       if (obstacle == null) {
         settlement.follow(work, work.succeeded());
       } else if (progress && obstacle.status().code() == NextStep.REPLY_FULL.code()) {
@@ -113,7 +115,7 @@ final class Sender {
       failAll(batch, status, Reasons.requestFailed(failure));
       return;
     }
-    requestCharge += refusal.requestCharge();
+    admission.charged(refusal.requestCharge());
     Status status = refusal.status();
     NextStep.Scope scope =
         batch.work().size() > 1 ? NextStep.Scope.SHARED_REQUEST : NextStep.Scope.OWN_REQUEST;
@@ -124,6 +126,7 @@ final class Sender {
     }
     OperationResult result =
         new OperationResult(status, 0, refusal.retryAfter(), null, null, refusal.getMessage());
+    admission.add(batch.booking().operations(), result);
     batch.work().forEach(work -> stepOn(batch, work, result, scope));
   }
 
@@ -140,7 +143,6 @@ final class Sender {
     NextStep step = NextStep.after(status, scope, work.attempts, settings.maxAttempts());
     switch (step) {
       case BACK_OFF, RESEND, REROUTE -> {
-        throttled |= step == NextStep.BACK_OFF;
         throttles += step == NextStep.BACK_OFF && !status.equals(Gate.UNSENT) ? 1 : 0;
         retries += step == NextStep.BACK_OFF ? 0 : 1;
         // The client routes a transaction itself, but the lanes should learn of a split too.

@@ -14,10 +14,17 @@ final class WorkQueue {
   private long operations;
   private long bytes;
   private int urgent;
+  private int batchOperations;
 
   WorkQueue(WriteSettings settings, boolean shared) {
     this.settings = settings;
     this.shared = shared;
+    this.batchOperations = settings.batchOperations();
+  }
+
+  /** Makes requests smaller than the settings allow. No piece of work is cut for that. */
+  void limit(int operationsPerRequest) {
+    batchOperations = Math.min(settings.batchOperations(), operationsPerRequest);
   }
 
   void add(Work work, boolean first) {
@@ -45,14 +52,13 @@ final class WorkQueue {
     return !queue.isEmpty()
         && (!shared
             || urgent > 0
-            || operations >= settings.batchOperations()
+            || operations >= batchOperations
             || bytes >= settings.batchBytes());
   }
 
   /** How many requests the queue would fill. */
   double fill() {
-    return Math.max(
-        (double) operations / settings.batchOperations(), (double) bytes / settings.batchBytes());
+    return Math.max((double) operations / batchOperations, (double) bytes / settings.batchBytes());
   }
 
   Load load() {
@@ -61,9 +67,8 @@ final class WorkQueue {
 
   /** Takes the work of the next request. */
   List<Work> takeBatch() {
-    List<Work> batch =
-        new ArrayList<>(shared ? Math.min(queue.size(), settings.batchOperations()) : 1);
-    long operationsAfter = operations - settings.batchOperations();
+    List<Work> batch = new ArrayList<>(shared ? Math.min(queue.size(), batchOperations) : 1);
+    long operationsAfter = operations - batchOperations;
     long bytesAfter = bytes - settings.batchBytes();
     do {
       Work work = queue.removeFirst();

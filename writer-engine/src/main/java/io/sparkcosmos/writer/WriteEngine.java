@@ -50,7 +50,10 @@ public final class WriteEngine {
     this.settings = settings;
     this.environment = environment;
     this.requests = new Requests(environment);
-    this.lanes = new Lanes(settings);
+    this.lanes =
+        new Lanes(
+            settings,
+            environment.allotments().of(client.container(), settings.serviceClass(), environment));
     this.ledger = new Ledger(settings, lanes, quarantine == null);
     this.outcomes = new Outcomes(lanes, quarantine, plan.collectsConflicts());
     this.intake = new Intake(assignment, ledger, outcomes);

@@ -1,6 +1,7 @@
 package io.sparkcosmos.writer;
 
 import io.sparkcosmos.core.option.Options;
+import io.sparkcosmos.core.option.ThroughputOptions;
 import io.sparkcosmos.core.option.WriteOptions;
 import java.io.Serializable;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.Duration;
  * @param maxAttempts how often a row is tried, not counting throttled attempts
  * @param maxSilence the longest wait without any reply
  * @param maxStandstill the longest wait without a row being written
+ * @param serviceClass differs between writes that the service throttles separately
  */
 public record WriteSettings(
     int batchOperations,
@@ -19,7 +21,8 @@ public record WriteSettings(
     long pendingBytes,
     int maxAttempts,
     Duration maxSilence,
-    Duration maxStandstill)
+    Duration maxStandstill,
+    String serviceClass)
     implements Serializable {
   private static final long MAX_PENDING_BYTES = 16 << 20;
 
@@ -31,6 +34,7 @@ public record WriteSettings(
         MAX_PENDING_BYTES,
         options.get(WriteOptions.MAX_ATTEMPTS),
         Duration.ofSeconds(options.get(WriteOptions.SILENCE_SECONDS)),
-        Duration.ofSeconds(options.get(WriteOptions.STANDSTILL_SECONDS)));
+        Duration.ofSeconds(options.get(WriteOptions.STANDSTILL_SECONDS)),
+        options.find(ThroughputOptions.PRIORITY) + " " + options.find(ThroughputOptions.BUCKET));
   }
 }

@@ -176,7 +176,15 @@ final class FakeContainer implements ContainerClient, Environment {
   }
 
   private void later(Runnable action) {
-    events.add(new Event(nowNanos + 1 + random.nextInt(20_000_000), scheduled++, action));
+    after(1 + random.nextInt(20_000_000), action);
+  }
+
+  void after(long nanos, Runnable action) {
+    events.add(new Event(nowNanos + nanos, scheduled++, action));
+  }
+
+  RangeMap partitions() {
+    return ranges;
   }
 
   @Override

@@ -98,6 +98,7 @@ class FaultPropertiesTest {
         1 + random.nextInt(60_000),
         maxAttempts,
         Duration.ofMinutes(3),
-        Duration.ofMinutes(45));
+        Duration.ofMinutes(45),
+        "");
   }
 }

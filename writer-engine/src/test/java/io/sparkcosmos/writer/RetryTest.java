@@ -37,7 +37,7 @@ class RetryTest {
   void throttlingHonoursRetryAfterAndSpendsNoAttempts() {
     container.requestStatus = request -> calls.incrementAndGet() <= 50 ? THROTTLED : OK;
 
-    container.run(Rows.DEFAULTS, Rows.distinct(5)).result().tally();
+    container.run(Rows.DEFAULTS, Rows.distinct(1)).result().tally();
 
     assertThat(container.requests).hasSize(51);
     for (int i = 1; i <= 50; i++) {
@@ -159,7 +159,7 @@ class RetryTest {
     assertThat(failure.isFinal()).isTrue();
     assertThat(failure.rowsInDoubt()).isZero();
     container.pass(Duration.ofHours(1));
-    assertThat(failure.rowsWritten()).isEqualTo(container.documents.size()).isBetween(399L, 1500L);
+    assertThat(failure.rowsWritten()).isEqualTo(container.documents.size()).isBetween(299L, 1500L);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.sparkcosmos.writer.simulation;
 
 import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.writer.Allotments;
 import io.sparkcosmos.writer.Quarantine;
 import io.sparkcosmos.writer.Rejection;
 import io.sparkcosmos.writer.RowChange;
@@ -31,12 +32,14 @@ final class Attempt extends Driver {
   private final Iterator<RowChange> input;
   private final Consumer<Attempt> onEnd;
   private final String name;
+  private final Allotments executor;
 
   Attempt(Simulation run, WritePlan plan, TaskIdentity task, Consumer<Attempt> onEnd) {
     super(run.world);
     Mode mode = run.workload.mode;
     this.task = task;
     this.onEnd = onEnd;
+    this.executor = run.executors.get(run.attempts.size() % run.executors.size());
     this.name = "task" + task.partition() + "/" + run.attempts.size();
     this.rows = run.workload.rowsOf(task.partition());
     this.input = rows.stream().map(Row::change).toList().iterator();
@@ -55,6 +58,11 @@ final class Attempt extends Driver {
       endNanos = world.now();
       end();
     }
+  }
+
+  @Override
+  public Allotments allotments() {
+    return executor;
   }
 
   @Override

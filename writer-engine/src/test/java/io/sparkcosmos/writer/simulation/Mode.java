@@ -50,7 +50,8 @@ record Mode(
             16 << 20,
             world.oneOf(List.of(3, 10, 10)),
             Duration.ofSeconds(world.oneOf(List.of(30, 120))),
-            Duration.ofMinutes(10)));
+            Duration.ofMinutes(10),
+            ""));
   }
 
   boolean forcesMarkers() {

@@ -2,6 +2,7 @@ package io.sparkcosmos.writer.simulation;
 
 import io.sparkcosmos.core.client.ContainerClient;
 import io.sparkcosmos.core.error.ConnectorException;
+import io.sparkcosmos.writer.Allotments;
 import io.sparkcosmos.writer.WritePlan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class Simulation {
   final Service service;
   final Rival rival;
   final List<Attempt> attempts = new ArrayList<>();
+  final List<Allotments> executors = List.of(new Allotments(), new Allotments());
   final Set<Address> documentsRead = new HashSet<>();
   final List<Violation> violations = new ArrayList<>();
   boolean cleanedUp;
