@@ -78,6 +78,13 @@ class QuarantineIT extends WriteTest {
   }
 
   @Test
+  void theSummaryCountsOneInTheSingular() {
+    container("t", KEY, 1);
+    assertThat(Logs.summaries(() -> sql("INSERT INTO t SELECT 'a' id, 'k' pk")))
+        .contains("1 row written,", " RU in 1 request,");
+  }
+
+  @Test
   void aRejectedRowTakesItsTransactionWithIt() {
     container("t", KEY, 2, "{'id':'taken','pk':'z'}");
 

@@ -1,5 +1,7 @@
 package io.sparkcosmos.shell;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Optional;
@@ -102,7 +104,6 @@ final class StatementRunner {
     if (result.schema().isEmpty()) {
       return "OK";
     }
-    long rows = ResultPrinter.print(result, out);
-    return rows == 1 ? "1 row" : rows + " rows";
+    return counted(ResultPrinter.print(result, out), "row");
   }
 }

@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.lookup;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import io.sparkcosmos.catalog.interop.Seqs;
 import io.sparkcosmos.catalog.read.ContainerSize;
 import io.sparkcosmos.catalog.read.CosmosScan;
@@ -49,7 +51,7 @@ record Estimate(boolean favoursLookup, long keys, String text) {
                 new Estimate(
                     keys == UNKNOWN ? documents > CHEAP_SCAN : keys <= documents,
                     keys,
-                    describe(keys) + ", " + documents + " documents"))
+                    describe(keys) + ", " + counted(documents, "document")))
         .orElseGet(() -> new Estimate(true, keys, describe(keys) + ", container size unknown"));
   }
 
@@ -59,7 +61,7 @@ record Estimate(boolean favoursLookup, long keys, String text) {
   }
 
   private static String describe(long keys) {
-    return keys == UNKNOWN ? "an unknown number of keys" : "about " + keys + " keys";
+    return keys == UNKNOWN ? "an unknown number of keys" : "about " + counted(keys, "key");
   }
 
   /** Spark sizes a join as a product, but a join yields few keys that its inputs did not hold. */

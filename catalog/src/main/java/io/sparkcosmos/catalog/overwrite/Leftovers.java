@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.overwrite;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.option.InferenceOptions;
@@ -126,7 +128,7 @@ public final class Leftovers implements AutoCloseable {
         "{}: {} written, {} deleted, {} kept for other writers, {} changed or gone when due for"
             + " deletion; {} RU, {} throttled, {} retried",
         target,
-        upserts.rowsWritten() + (upserts.rowsWritten() == 1 ? " row" : " rows"),
+        counted(upserts.rowsWritten(), "row"),
         deletion.tally().rowsWritten(),
         rivals,
         skipped,
@@ -135,9 +137,9 @@ public final class Leftovers implements AutoCloseable {
         both.retries());
     if (rivals > 0) {
       LOG.warn(
-          "{} keeps at least {} documents that others created or changed during the statement.",
+          "{} keeps at least {} that others created or changed during the statement.",
           target,
-          rivals);
+          counted(rivals, "document"));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.write;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.writer.NamedRows;
@@ -28,12 +30,12 @@ record Shortfall(NamedRows unwritten, NamedRows inDoubt) {
             + aboutUnwritten(target, quarantine)
             + "The statement wrote %s (%d inserted, %d updated, %d deleted)"
                 .formatted(
-                    rows(total.rowsWritten()),
+                    counted(total.rowsWritten(), "row"),
                     total.rowsCreated(),
                     total.rowsUpdated(),
                     total.rowsDeleted())
             + (total.rowsRejected() > 0
-                ? " and put " + rows(total.rowsRejected()) + " in " + quarantine
+                ? " and put " + counted(total.rowsRejected(), "row") + " in " + quarantine
                 : "")
             + ". Nothing is rolled back, so repeat it only for the rows that it missed, unless it"
             + " is safe to apply twice.");
@@ -44,7 +46,7 @@ record Shortfall(NamedRows unwritten, NamedRows inDoubt) {
       return "";
     }
     return "Outcome unknown for %s of %s, in doubt: %s. Another writer or an earlier copy of this"
-            .formatted(rows(inDoubt.count()), target, inDoubt.names())
+            .formatted(counted(inDoubt.count(), "row"), target, inDoubt.names())
         + " write changed them, so check whether they hold the change.\n";
   }
 
@@ -55,16 +57,12 @@ record Shortfall(NamedRows unwritten, NamedRows inDoubt) {
     String problem =
         quarantine == null
             ? "A conflict with another writer kept %s from being written to %s: %s."
-                .formatted(rows(unwritten.count()), target, unwritten.names())
+                .formatted(counted(unwritten.count(), "row"), target, unwritten.names())
             : "A conflict or a rejection kept %s from being deleted from %s, which no quarantine"
-                    .formatted(rows(unwritten.count()), target)
+                    .formatted(counted(unwritten.count(), "row"), target)
                 + " excuses: "
                 + unwritten.names()
                 + ".";
     return problem + " The first cause: " + unwritten.reason() + "\n";
-  }
-
-  private static String rows(long count) {
-    return count + (count == 1 ? " row" : " rows");
   }
 }

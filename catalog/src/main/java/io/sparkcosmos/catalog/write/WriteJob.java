@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.write;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.metadata.InferredSchemas;
 import io.sparkcosmos.catalog.target.Target;
@@ -137,16 +139,15 @@ public final class WriteJob {
       report.accept(total);
     } else {
       SUMMARY.info(
-          "{}: {}, {} rejected; {} RU in {} requests, {} throttled, {} retried;"
-              + " {} markers left{}",
+          "{}: {}, {} rejected; {} RU in {}, {} throttled, {} retried;" + " {} left{}",
           target,
           outcomes(total),
           total.rowsRejected(),
           Math.round(total.requestCharge() + sweep.requestCharge()),
-          total.requests() + sweep.requests(),
+          counted(total.requests() + sweep.requests(), "request"),
           total.throttles(),
           total.retries(),
-          markersLeft,
+          counted(markersLeft, "marker"),
           quarantine != null && total.rowsRejected() > 0
               ? "; rejected rows are in " + quarantine.folder()
               : "");
@@ -154,13 +155,13 @@ public final class WriteJob {
     if (sweep.failure() != null) {
       LOG.warn("Could not delete the write's markers: {} {}", sweep.failure(), aboutMarkers());
     } else if (markersLeft > 0 && epochs == null) {
-      LOG.warn("Retried tasks left {} markers. {}", markersLeft, aboutMarkers());
+      LOG.warn("Retried tasks left {}. {}", counted(markersLeft, "marker"), aboutMarkers());
     }
   }
 
   private String outcomes(WriteTally total) {
     return countsKinds
-        ? rows(total.rowsCreated())
+        ? counted(total.rowsCreated(), "row")
             + " inserted, "
             + total.rowsUpdated()
             + " updated, "
@@ -168,11 +169,7 @@ public final class WriteJob {
             + " deleted, "
             + total.rowsSkipped()
             + " unchanged"
-        : rows(total.rowsWritten()) + " written, " + total.rowsSkipped() + " skipped";
-  }
-
-  private static String rows(long count) {
-    return count + (count == 1 ? " row" : " rows");
+        : counted(total.rowsWritten(), "row") + " written, " + total.rowsSkipped() + " skipped";
   }
 
   private String aboutMarkers() {

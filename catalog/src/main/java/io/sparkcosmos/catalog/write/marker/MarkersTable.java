@@ -1,5 +1,7 @@
 package io.sparkcosmos.catalog.write.marker;
 
+import static io.sparkcosmos.core.text.Counts.counted;
+
 import io.sparkcosmos.catalog.driver.History;
 import io.sparkcosmos.catalog.target.ServerLimits;
 import io.sparkcosmos.catalog.target.Target;
@@ -74,11 +76,11 @@ public final class MarkersTable implements SupportsRead, SupportsDelete {
           "Deleted " + report.deleted() + " of " + name() + ", then stopped: " + report.failure());
     }
     SUMMARY.info(
-        "{}: {} deleted; {} RU in {} requests",
+        "{}: {} deleted; {} RU in {}",
         name(),
         report.deleted(),
         Math.round(report.requestCharge()),
-        report.requests());
+        counted(report.requests(), "request"));
   }
 
   private MarkerScope scope(Filter[] filters) {
