@@ -3,7 +3,9 @@ package io.sparkcosmos.it;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,6 +29,22 @@ class ScanCostIT extends ScanTest {
         .hasSize(1999)
         .doesNotHaveDuplicates();
     assertThat(rows(read(SCHEMA).offset(1995).limit(10))).hasSize(5);
+  }
+
+  @Test
+  void pagesOfSmallResultsGrowUnlessAnOptionBoundsThem() {
+    container("t", V2, 1, numbered(17_500));
+    assertThat(rows(read(SCHEMA).selectExpr("sum(n)"))).containsExactly("153116250");
+    assertThat(queries())
+        .extracting(LoggedRequest::documents)
+        .containsExactly(1000, 1000, 1000, 4000, 10_000, 500);
+    for (String option : List.of("read.maxItemCount", "throughputControl.targetThroughput")) {
+      clearRequests();
+      String value = option.startsWith("read") ? "1000" : "1000000";
+      assertThat(rows(read(SCHEMA, option, value).selectExpr("sum(n)")))
+          .containsExactly("153116250");
+      assertThat(queries()).hasSize(18);
+    }
   }
 
   @Test
