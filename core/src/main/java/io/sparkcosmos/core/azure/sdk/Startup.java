@@ -48,6 +48,9 @@ final class Startup {
 
   record Started(RxDocumentClientImpl client, Wire wire) {}
 
+  /** By default each 8 KB of a page would pass through the pipeline by itself. */
+  private static final int LARGEST_CHUNK_BYTES = 1 << 20;
+
   private Startup() {}
 
   /** Signs in, and reads the account. */
@@ -130,6 +133,7 @@ final class Startup {
         connection,
         HttpClient.createFixed(
             config
+                .withMaxChunkSize(LARGEST_CHUNK_BYTES)
                 .withPoolSize(connection.poolSize())
                 .withMaxIdleConnectionTimeout(policy.getIdleHttpConnectionTimeout())
                 .withHttp2ConnectionConfig(policy.getHttp2ConnectionConfig())));
