@@ -31,7 +31,10 @@ final class RateSearch {
   private static final double FASTEST_GROWTH = 0.16;
 
   /** For an executor that found the partition drained by others, and so has measured nothing. */
-  private static final double LOWEST_FIRST_RATE = 170;
+  private static final double GUESSED_RATE = 170;
+
+  /** Until a guess has been refused, it may be far too low. */
+  private static final double GUESS_GROWTH = 0.4;
 
   /**
    * No work waits more than so many times what the service asks for. That keeps about a hundredth
@@ -44,6 +47,7 @@ final class RateSearch {
 
   private double rate = Double.POSITIVE_INFINITY;
   private double calmSlices;
+  private boolean isGuess;
   private boolean servedSinceCut;
   private double retryAfterSeconds;
 
@@ -84,7 +88,7 @@ final class RateSearch {
     double longCalm = Math.max(0, calmSlices - CALM_SLICES);
     double growth =
         GROWTH_PER_SLICE * Math.pow(1000 / rate, 0.25) + QUICKENING * longCalm * longCalm;
-    rate *= 1 + Math.min(1, slices) * Math.min(FASTEST_GROWTH, growth);
+    rate *= 1 + Math.min(1, slices) * (isGuess ? GUESS_GROWTH : Math.min(FASTEST_GROWTH, growth));
     if (rate > 2 * PARTITION_LIMIT) {
       rate = Double.POSITIVE_INFINITY;
     }
@@ -92,7 +96,9 @@ final class RateSearch {
 
   /** Starts from what the partition has given, as a request that left unpaced was refused. */
   void begin() {
-    rate = Math.min(PARTITION_LIMIT, Math.max(LOWEST_FIRST_RATE, 0.9 * delivered()));
+    double measured = Math.min(PARTITION_LIMIT, 0.9 * delivered());
+    isGuess = measured < GUESSED_RATE;
+    rate = isGuess ? GUESSED_RATE : measured;
     calmSlices = CALM_SLICES * 0.6;
     servedSinceCut = false;
   }
@@ -107,6 +113,7 @@ final class RateSearch {
       double deepest = DEEPEST_CUT / Math.cbrt(Math.max(1, slices));
       rate *= Math.exp(-Math.min(deepest, CUT_PER_SLICE * slices));
       calmSlices = 0;
+      isGuess = false;
     }
     servedSinceCut = false;
   }

@@ -93,6 +93,16 @@ class PacingTest {
   }
 
   @Test
+  void aPartitionThatOpensLateIsSoonUsed() {
+    load.executors = 1;
+    load.tasks = 2;
+    load.rowsPerTask = 1000;
+    load.throughput = second -> second < 5 ? 0 : 10_000;
+
+    assertThat(load.run().seconds()).isLessThan(5 + 4);
+  }
+
+  @Test
   void throughputThatComesOnceASecondIsMostlyUsedToo() {
     load.refillsBySecond = true;
 
