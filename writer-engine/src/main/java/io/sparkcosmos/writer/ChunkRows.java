@@ -56,7 +56,13 @@ final class ChunkRows {
   }
 
   List<DocumentChange> documents(Predicate<DocumentChange> test) {
-    return documents.stream().filter(test).toList();
+    List<DocumentChange> chosen = new ArrayList<>();
+    for (DocumentChange document : documents) {
+      if (test.test(document)) {
+        chosen.add(document);
+      }
+    }
+    return chosen;
   }
 
   DocumentChange documentAt(int operation) {

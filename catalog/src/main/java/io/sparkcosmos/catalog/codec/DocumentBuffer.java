@@ -37,6 +37,11 @@ final class DocumentBuffer extends ByteArrayOutputStream {
     return generator;
   }
 
+  /** How long the document is so far. */
+  int position(JsonGenerator out) {
+    return count + out.getOutputBuffered();
+  }
+
   byte[] finish() throws IOException {
     requireNonNull(generator).flush();
     finished = true;

@@ -42,13 +42,13 @@ final class Spans {
   /** Follows the name. The generator writes the colon only with the value. */
   void open(int span, JsonGenerator out) {
     if (span >= 0) {
-      starts[span] = buffer.size() + out.getOutputBuffered() + 1;
+      starts[span] = buffer.position(out) + 1;
     }
   }
 
   void close(int span, JsonGenerator out) {
     if (span >= 0) {
-      ends[span] = buffer.size() + out.getOutputBuffered();
+      ends[span] = buffer.position(out);
     }
   }
 

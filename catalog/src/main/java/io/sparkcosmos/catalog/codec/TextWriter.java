@@ -13,6 +13,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** Writes Spark's strings from their own bytes, which Spark does not promise to be UTF-8. */
 final class TextWriter implements ValueWriter {
+
   private final Place place;
   private final CharsetDecoder decoder = UTF_8.newDecoder();
   private final CharBuffer discarded = CharBuffer.allocate(128);
@@ -32,8 +33,12 @@ final class TextWriter implements ValueWriter {
   }
 
   private void write(byte[] bytes, int start, int length, JsonGenerator out) throws IOException {
-    check(bytes, start, length);
-    out.writeUTF8String(bytes, start, length);
+    if (Words.endOfPlain(bytes, start, start + length) == start + length) {
+      out.writeRawUTF8String(bytes, start, length);
+    } else {
+      check(bytes, start, length);
+      out.writeUTF8String(bytes, start, length);
+    }
   }
 
   String decode(UTF8String text) {

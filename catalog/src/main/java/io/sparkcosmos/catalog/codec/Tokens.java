@@ -8,9 +8,6 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sparkcosmos.core.json.Json;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -21,10 +18,6 @@ final class Tokens {
   private static final ObjectReader TREES =
       Json.WITHOUT_DUPLICATES.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-  private static final long HIGH_BITS = 0x80 * EACH_BYTE;
 
   /** Common enough in ragged data to go without a stack trace. */
   static final class Declined extends IOException {
@@ -66,23 +59,9 @@ final class Tokens {
   /** The string. Plain ASCII is already what Spark wants, and stays where it is in the page. */
   UTF8String text() throws IOException {
     int start = (int) parser.currentTokenLocation().getByteOffset() + 1;
-    for (int at = start; at <= json.length - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(json, at);
-      long stops = (matches(word, '"') | matches(word, '\\') | word) & HIGH_BITS;
-      if (stops != 0) {
-        int end = at + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
-        if (json[end] == '"') {
-          return UTF8String.fromBytes(json, start, end - start);
-        }
-        break;
-      }
-    }
-    return JsonText.utf8(parser.getText());
-  }
-
-  /** Sets the high bit of the first byte that equals {@code c}, and of no byte before that. */
-  private static long matches(long word, char c) {
-    long zeroed = word ^ (c * EACH_BYTE);
-    return (zeroed - EACH_BYTE) & ~zeroed;
+    int end = Words.endOfPlain(json, start, json.length);
+    return end < json.length && json[end] == '"'
+        ? UTF8String.fromBytes(json, start, end - start)
+        : JsonText.utf8(parser.getText());
   }
 }
