@@ -53,6 +53,7 @@ final class AzureContainer implements ContainerClient {
   private final SdkTransport transport;
   private final ContainerRef container;
   private final String documents;
+  private final String writing;
   private final Shared shared;
   private final RequestSettings settings;
   private final Freshness freshness;
@@ -70,6 +71,7 @@ final class AzureContainer implements ContainerClient {
     this.transport = transport;
     this.container = container;
     this.documents = Links.documents(container.name());
+    this.writing = "write to " + container.name();
     this.shared = shared;
     this.settings = settings;
     this.freshness = freshness;
@@ -192,7 +194,7 @@ final class AzureContainer implements ContainerClient {
           return withKey(batch(operations, true), key);
         },
         (request, map) -> transport.send(request),
-        reply -> Batches.unpack(reply, operations, "write to " + container.name()));
+        reply -> BatchResults.of(reply, operations, writing));
   }
 
   @Override
@@ -200,13 +202,15 @@ final class AzureContainer implements ContainerClient {
     return call(
         () -> batch(operations, false).with(Headers.RANGE_ID, partition.id()),
         (request, map) -> transport.send(request),
-        reply -> Batches.unpack(reply, operations, "write to " + container.name()));
+        reply -> BatchResults.of(reply, operations, writing));
   }
 
   private Request batch(List<Operation> operations, boolean atomic) {
-    return (atomic ? emptyTransaction : emptyBulk)
-        .withBody(Batches.pack(operations, !atomic))
-        .with(Headers.PREFER, Batches.hasRead(operations) ? null : "return=minimal");
+    Request batch =
+        (atomic ? emptyTransaction : emptyBulk).withBody(Batches.pack(operations, !atomic));
+    return Batches.hasRead(operations)
+        ? batch
+        : batch.with(Headers.PREFER, "return=minimal").parsing(Parsing.DEFERRED);
   }
 
   private Request emptyBatch(boolean atomic) {

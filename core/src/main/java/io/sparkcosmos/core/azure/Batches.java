@@ -1,22 +1,12 @@
 package io.sparkcosmos.core.azure;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkcosmos.core.azure.wire.Failures;
-import io.sparkcosmos.core.azure.wire.Reply;
 import io.sparkcosmos.core.azure.wire.WireJson;
-import io.sparkcosmos.core.client.BatchResult;
 import io.sparkcosmos.core.client.Operation;
-import io.sparkcosmos.core.client.OperationResult;
-import io.sparkcosmos.core.client.ServiceException;
-import io.sparkcosmos.core.client.Status;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
-/** The body of a batch request, and the results in its reply. */
+/** The body of a batch request. */
 final class Batches {
   private Batches() {}
 
@@ -89,43 +79,5 @@ final class Batches {
       case DELETE -> "Delete";
       case READ -> "Read";
     };
-  }
-
-  /** The results, whether they came with 200, 207 or the failing operation's own status. */
-  static BatchResult unpack(Reply reply, List<Operation> operations, String action) {
-    JsonNode array = reply.body();
-    if (reply.status().isInDoubt() || !array.isArray() || array.size() != operations.size()) {
-      throw withoutResults(reply, action);
-    }
-    List<OperationResult> results = new ArrayList<>(array.size());
-    for (int i = 0; i < array.size(); i++) {
-      if (!array.get(i).path("statusCode").isInt()) {
-        throw withoutResults(reply, action);
-      }
-      results.add(result(array.get(i), operations.get(i).kind(), reply));
-    }
-    return new BatchResult(results, reply.charge());
-  }
-
-  private static ServiceException withoutResults(Reply reply, String action) {
-    return Failures.of(
-        action,
-        reply.status().isSuccess()
-            ? Reply.unreadable(false, reply.headers(), "it lacks a result for some operation")
-            : reply);
-  }
-
-  private static OperationResult result(JsonNode json, Operation.Kind kind, Reply reply) {
-    Status status =
-        new Status(json.path("statusCode").intValue(), json.path("subStatusCode").intValue());
-    Duration retryAfter = Duration.ofMillis(json.path("retryAfterMilliseconds").longValue());
-    boolean found = kind == Operation.Kind.READ && status.isSuccess();
-    return new OperationResult(
-        status,
-        json.path("requestCharge").doubleValue(),
-        status.isThrottled() && retryAfter.isZero() ? reply.retryAfter() : retryAfter,
-        json.path("eTag").textValue(),
-        found && json.path("resourceBody") instanceof ObjectNode document ? document : null,
-        status.isSuccess() ? null : Failures.message(json));
   }
 }

@@ -207,7 +207,20 @@ class FaultTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "<html>", "[]", "[{}]", "[{'statusCode':201}"})
+  @ValueSource(
+      strings = {
+        "",
+        "<html>",
+        "[]",
+        "[{}]",
+        "[{'statusCode':201}",
+        "[{'statusCode':201}] []",
+        "[{'statusCode':201},{'statusCode':201}]",
+        "[{'statusCode':'201'}]",
+        "[{'statusCode':429,'statusCode':201}]",
+        "[{'a':{'statusCode':201}}]",
+        "[201]"
+      })
   void aSuccessWithoutEveryResultIsInDoubt(String body) {
     proxy.answerNext(200, 0, body);
 

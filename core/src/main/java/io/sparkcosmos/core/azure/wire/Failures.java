@@ -52,9 +52,13 @@ public final class Failures {
     return message == null ? "the service gave no reason" : message.replaceFirst("\\.\\z", "");
   }
 
-  /** The service's own words in an error or an operation's result, if it has any. */
+  /** The service's own words in an error, if it has any. */
   public static @Nullable String message(JsonNode body) {
-    String text = body.path("message").textValue();
+    return sentence(body.path("message").textValue());
+  }
+
+  /** A message without what is put around it. */
+  public static @Nullable String sentence(@Nullable String text) {
     String words = text == null ? "" : WRAPPING.matcher(text).replaceAll("").strip();
     return words.isEmpty()
         ? null

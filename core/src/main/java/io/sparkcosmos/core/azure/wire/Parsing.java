@@ -11,6 +11,7 @@ import io.sparkcosmos.core.json.Json;
  */
 public record Parsing(boolean allowsDuplicates, boolean isDeferred) {
   public static final Parsing STRICT = new Parsing(false, false);
+  public static final Parsing DEFERRED = new Parsing(false, true);
 
   public ObjectReader reader() {
     return allowsDuplicates ? Json.MAPPER.reader() : Json.WITHOUT_DUPLICATES;

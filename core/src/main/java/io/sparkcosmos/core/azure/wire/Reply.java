@@ -1,5 +1,6 @@
 package io.sparkcosmos.core.azure.wire;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -61,6 +62,11 @@ public record Reply(
     return failure instanceof JsonProcessingException json
         ? json.getOriginalMessage()
         : String.valueOf(failure.getMessage());
+  }
+
+  /** The body, whether or not it has been parsed. */
+  public JsonParser tokens() throws IOException {
+    return unparsed == null ? body.traverse() : Json.MAPPER.createParser(unparsed.json());
   }
 
   public @Nullable UnparsedResults unparsedResults(String action) {

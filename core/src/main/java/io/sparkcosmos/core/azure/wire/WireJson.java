@@ -10,17 +10,18 @@ public final class WireJson {
 
   public static StringBuilder quote(StringBuilder out, CharSequence text) {
     out.append('"');
+    int copied = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '"' || c == '\\') {
-        out.append('\\').append(c);
+        out.append(text, copied, i).append('\\');
+        copied = i;
       } else if (c < ' ' || c > '~') {
-        out.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else {
-        out.append(c);
+        out.append(text, copied, i).append("\\u").append(HexFormat.of().toHexDigits(c));
+        copied = i + 1;
       }
     }
-    return out.append('"');
+    return out.append(text, copied, text.length()).append('"');
   }
 
   public static StringBuilder key(StringBuilder out, PartitionKey key) {
