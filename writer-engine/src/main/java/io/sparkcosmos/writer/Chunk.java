@@ -36,8 +36,7 @@ final class Chunk extends Work {
 
   private final Assignment assignment;
   private final ChunkRows rows;
-  private final Guard guard;
-  private final @Nullable Marker marker;
+  private final ChunkGuard guard;
   private List<DocumentChange> unread = List.of();
   private Phase phase = Phase.WRITE;
   private List<Operation> request = List.of();
@@ -52,8 +51,6 @@ final class Chunk extends Work {
   private @Nullable Verdict decided;
 
   private boolean allAsIntended;
-  private boolean markerMet;
-  private boolean markerStored;
   private int rebases;
   private int misses;
   private int restarts;
@@ -68,8 +65,7 @@ final class Chunk extends Work {
     super(address);
     this.assignment = assignment;
     this.rows = new ChunkRows(assignment.container().name(), rows, guard);
-    this.guard = guard;
-    this.marker = marker;
+    this.guard = new ChunkGuard(assignment, guard, marker);
     prepare();
   }
 
@@ -78,7 +74,7 @@ final class Chunk extends Work {
     if (phase != Phase.WRITE) {
       return Route.READS;
     }
-    return marker != null || request.size() > 1 ? Route.TRANSACTION : Route.WRITES;
+    return guard.marker() != null || request.size() > 1 ? Route.TRANSACTION : Route.WRITES;
   }
 
   @Override
@@ -113,7 +109,7 @@ final class Chunk extends Work {
     }
     return switch (phase) {
       case WRITE -> {
-        markerStored = marker != null;
+        guard.noteCommitted();
         yield Verdict.DONE;
       }
       case PREPARE -> refusal != null && refusal.outlastsReread() ? judge(refusal) : write();
@@ -121,7 +117,7 @@ final class Chunk extends Work {
       // The marker is gone again, which proves nothing.
       case CHECK_MARKER -> ++restarts > MAX_RESTARTS ? overtaken() : write();
       case COMPARE ->
-          allAsIntended && twinMayHaveCommitted()
+          allAsIntended && guard.twinMayHaveCommitted(attempts)
               ? Verdict.DONE
               : judge(Objects.requireNonNull(refusal));
     };
@@ -129,13 +125,13 @@ final class Chunk extends Work {
 
   @Override
   Verdict refused(OperationResult result, boolean wholeRequest) {
-    int code = result.status().code();
+    Marker marker = guard.marker();
     if (phase == Phase.WRITE && !wholeRequest) {
       if (marker == null || failedAt > 0) {
         return refusedAt(rows.documentAt(marker == null ? failedAt : failedAt - 1), result);
       }
-      if (code == 409) {
-        markerMet = true;
+      if (result.status().code() == 409) {
+        guard.noteMarkerInTheWay();
         phase = Phase.CHECK_MARKER;
         return send(List.of(marker.operation(Operation.Kind.READ)));
       }
@@ -171,18 +167,8 @@ final class Chunk extends Work {
     return rows.bytes() + (phase == Phase.WRITE ? requestBytes : 0);
   }
 
-  /** The marker that a confirmed chunk has in the container. */
-  @Nullable Marker storedMarker() {
-    return markerStored ? marker : null;
-  }
-
-  /** Whether another copy with the same marker exists, or may. */
-  boolean markerHasTwin() {
-    return marker != null && (markerMet || attempts.inDoubt());
-  }
-
-  boolean markerIsSpent() {
-    return guard == Guard.BRIEF_MARKER && !markerHasTwin();
+  ChunkGuard guard() {
+    return guard;
   }
 
   /** Reads that were answered are not made again. */
@@ -209,17 +195,12 @@ final class Chunk extends Work {
   }
 
   private void checkMarker(@Nullable ObjectNode stored) {
-    if (marker == null || stored == null) {
-      return;
+    if (stored != null) {
+      decided =
+          guard.recognize(stored)
+              ? Verdict.DONE
+              : new Verdict.Failed(Reasons.inputChanged(rows.subject()));
     }
-    // A new scan sees the group's own changes and so gives other rows, but the group is written.
-    boolean rescanned =
-        assignment.plan().mayHaveRescanned(assignment.task())
-            && marker.place().isWholeGroup()
-            && Marker.recordsWholeGroup(stored);
-    markerStored = rescanned || marker.matches(stored);
-    decided =
-        markerStored ? Verdict.DONE : new Verdict.Failed(Reasons.inputChanged(rows.subject()));
   }
 
   private void take(DocumentChange document, OperationResult result) {
@@ -262,18 +243,21 @@ final class Chunk extends Work {
     }
     refusal = new Refusal(assignment, document, result);
     // New ETags would let a copy that is in doubt apply as well, unless a marker stops it.
-    if (refusal.isLostRace() && (marker != null || !attempts.inDoubt())) {
+    if (refusal.isLostRace() && (guard.marker() != null || !attempts.inDoubt())) {
       return ++restarts > MAX_RESTARTS ? overtaken() : prepare();
     }
     // After a twin, a version that looks untouched may hold our change and a rival's undoing of it.
-    if (refusal.allowsRebase() && !twinMayHaveCommitted() && ++rebases <= MAX_REBASES) {
+    if (refusal.allowsRebase()
+        && !guard.twinMayHaveCommitted(attempts)
+        && ++rebases <= MAX_REBASES) {
       return read(
           Phase.REBASE,
           rebases < MISSES_BEFORE_PROBE
               ? List.of(document)
               : rows.documents(DocumentChange::canRebase));
     }
-    if ((guard != Guard.NONE && twinMayHaveCommitted()) || refusal.mayBeUniqueKey()) {
+    if ((guard.kind() != Guard.NONE && guard.twinMayHaveCommitted(attempts))
+        || refusal.mayBeUniqueKey()) {
       allAsIntended = true;
       return read(Phase.COMPARE, rows.documents(any -> true));
     }
@@ -286,16 +270,8 @@ final class Chunk extends Work {
       return Verdict.DONE;
     }
     Subject subject = rows.subject(latest.document());
-    return latest.verdict(subject, guard, twinMayHaveCommitted(), attempts.inDoubt());
-  }
-
-  /** A write that got past its marker shows that no twin had committed, unless one deleted it. */
-  private boolean twinMayHaveCommitted() {
-    return switch (guard) {
-      case MARKER -> false;
-      case BRIEF_MARKER -> assignment.twinPossible();
-      case NONE, COMPARE, FRESH -> assignment.twinPossible() || attempts.inDoubt();
-    };
+    return latest.verdict(
+        subject, guard.kind(), guard.twinMayHaveCommitted(attempts), attempts.inDoubt());
   }
 
   private Verdict prepare() {
@@ -312,7 +288,7 @@ final class Chunk extends Work {
   private Verdict write() {
     phase = Phase.WRITE;
     refusal = null;
-    List<Operation> operations = rows.operations(marker);
+    List<Operation> operations = rows.operations(guard.marker());
     return operations.isEmpty() ? Verdict.DONE : send(operations);
   }
 

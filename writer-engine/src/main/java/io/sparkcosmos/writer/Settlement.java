@@ -70,10 +70,10 @@ final class Settlement {
   private void close(Work work) {
     ledger.close(work);
     if (work instanceof Chunk chunk) {
-      metTwin |= chunk.markerHasTwin();
-      Marker marker = chunk.storedMarker();
+      metTwin |= chunk.guard().markerHasTwin(chunk.attempts);
+      Marker marker = chunk.guard().storedMarker();
       markersKept += marker == null ? 0 : 1;
-      if (marker != null && chunk.markerIsSpent()) {
+      if (marker != null && chunk.guard().markerIsSpent(chunk.attempts)) {
         ledger.accept(new MarkerRemoval(marker, chunk.address.effectiveKey()));
       } else if (marker != null && named.size() < MAX_NAMED_MARKERS) {
         named.add(marker.address());
