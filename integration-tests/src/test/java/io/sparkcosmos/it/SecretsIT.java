@@ -21,6 +21,7 @@ class SecretsIT {
   void noSecretIsShown(@TempDir Path folder) throws Exception {
     try (CosmosEmulator emulator = CosmosEmulator.start(EmulatorSettings.defaults())) {
       emulator.createContainer("d", "t", "{\"paths\":[\"/accountKey\"],\"kind\":\"Hash\"}", 1);
+      emulator.createContainer("d", "copy", "{\"paths\":[\"/id\"],\"kind\":\"Hash\"}", 1);
       emulator.put("d", "t", "{\"id\":\"a\",\"accountKey\":\"k\"}");
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -53,7 +54,9 @@ class SecretsIT {
           .contains("{\"paths\":[\"/accountKey\"]")
           .contains("moved format: spark.cosmos.accountKey.env belongs to the server")
           .contains("moved catalog: spark.cosmos.accountKey.alias belongs to the server")
-          .contains("[a from view]")
+          .contains("[a from view]", "[a from feed]")
+          .contains("streamed by format: {", "streamed by table: {", "stream failing: ")
+          .contains("QueryProgressEvent", "\"mode\":\"LatestVersion\"")
           .contains("SparkListenerEnvironmentUpdate", "SparkListenerJobStart")
           .contains("\"sparkProperties\"", "\"planDescription\"");
     }

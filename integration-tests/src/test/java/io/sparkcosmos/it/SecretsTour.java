@@ -11,12 +11,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.Trigger;
 
 /** Gives Spark secrets in every way, and prints all that Spark then shows. */
 public final class SecretsTour {
@@ -25,6 +32,7 @@ public final class SecretsTour {
 
   private static final String KEY = "spark.cosmos.accountKey";
   private static final String ENDPOINT = "spark.cosmos.accountEndpoint";
+  private static final String FEED = "cosmos.oltp.changeFeed";
   private static final String CATALOG = "spark.sql.catalog.";
 
   private SecretsTour() {}
@@ -65,6 +73,7 @@ public final class SecretsTour {
         show(spark, "by " + name, "SELECT id FROM " + name + ".d.t");
       }
       showStatements(spark, endpoint, key);
+      showStreams(spark, endpoint, key, folder.resolve("checkpoints"));
       showMoved(spark.newSession());
       spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
       showUi(spark);
@@ -101,6 +110,7 @@ public final class SecretsTour {
             + " '"
             + key
             + "', spark.cosmos.database 'd', spark.cosmos.container 't')";
+    String feed = source.replace("cosmos.oltp", FEED);
     List<String> statements =
         new ArrayList<>(
             List.of(
@@ -120,11 +130,63 @@ public final class SecretsTour {
                 "SHOW CREATE TABLE stored",
                 "SHOW TABLE EXTENDED LIKE 'stored'",
                 "DESCRIBE EXTENDED own.d.t",
-                "SHOW CREATE TABLE own.d.t"));
+                "SHOW CREATE TABLE own.d.t",
+                "CREATE TEMPORARY VIEW feed" + feed,
+                "CREATE TABLE stored_feed" + feed,
+                "CREATE TABLE env.d.refused" + feed,
+                "SELECT concat(id, ' from feed') FROM feed",
+                "SELECT * FROM stored_feed",
+                "INSERT INTO feed SELECT * FROM feed",
+                "DESCRIBE EXTENDED stored_feed",
+                "SHOW CREATE TABLE stored_feed",
+                "DESCRIBE EXTENDED own.d.t.changes"));
     for (String mode : List.of("", "EXTENDED", "CODEGEN", "COST", "FORMATTED")) {
       statements.add("EXPLAIN " + mode + " SELECT * FROM v UNION ALL SELECT * FROM own.d.t");
+      statements.add("EXPLAIN " + mode + " SELECT * FROM feed, own.d.t.changes");
     }
     statements.forEach(statement -> show(spark, "result", statement));
+  }
+
+  private static void showStreams(SparkSession spark, String endpoint, String key, Path checkpoints)
+      throws Exception {
+    Map<String, String> options =
+        Map.of(
+            ENDPOINT,
+            endpoint,
+            KEY,
+            key,
+            "spark.cosmos.database",
+            "d",
+            "spark.cosmos.container",
+            "t");
+    Dataset<Row> changes = spark.readStream().format(FEED).options(options).load();
+    changes.explain(true);
+    for (String route : List.of("format", "table", "failing")) {
+      DataStreamWriter<Row> writer =
+          changes
+              .selectExpr(route.equals("failing") ? "'a/b' id" : "id", "accountKey")
+              .writeStream()
+              .options(options)
+              .option("spark.cosmos.container", "copy")
+              .option("checkpointLocation", checkpoints.resolve(route).toString())
+              .trigger(Trigger.AvailableNow());
+      StreamingQuery query =
+          route.equals("table")
+              ? writer.toTable("own.d.copy")
+              : writer.format("cosmos.oltp").start();
+      try {
+        query.awaitTermination();
+        System.out.println("streamed by " + route + ": " + query.lastProgress());
+      } catch (StreamingQueryException e) {
+        System.out.println("stream " + route + ": " + ExceptionUtils.getStackTrace(e));
+      }
+      query.explain(true);
+    }
+    try (Stream<Path> files = Files.walk(checkpoints)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        System.out.println(new String(Files.readAllBytes(file), UTF_8));
+      }
+    }
   }
 
   private static void showMoved(SparkSession spark) {
@@ -155,6 +217,7 @@ public final class SecretsTour {
         List.of(
             "/environment/",
             "/SQL/",
+            "/StreamingQuery/",
             api + "/environment",
             api + "/jobs",
             api + "/sql?length=999")) {

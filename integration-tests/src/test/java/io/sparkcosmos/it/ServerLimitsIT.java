@@ -8,6 +8,7 @@ import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Operation;
 import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The operator's switches. The shared context's configuration stands in for a server's. */
 class ServerLimitsIT extends SqlTest {
@@ -81,6 +83,27 @@ class ServerLimitsIT extends SqlTest {
     assertThat(rows("SELECT * FROM t")).containsExactly("a|1");
     assertThat(rows("SELECT n FROM t WHERE id IN ('a', 'b')")).containsExactly("1");
     assertThat(rows("DESCRIBE EXTENDED t")).isNotEmpty();
+  }
+
+  @Test
+  void readOnlyServesTheChangeFeedButKeepsNoCheckpoint(@TempDir Path folder) {
+    container("t", KEY, 1, "{'id':'a'}");
+    String changes = "SELECT id FROM cosmos." + database + ".t.changes";
+    server.set(SERVER + "readOnly", "true");
+
+    assertThat(rows(changes)).containsExactly("a");
+    spark.conf().set("spark.cosmos.changeFeed.batchCheckpointLocation", folder.toString());
+    failure(changes).contains("this server is read-only");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void theChangeFeedStopsAtTheAllowance() {
+    fill("t");
+    sql("SET spark.cosmos.read.maxItemCount = 1");
+    server.set(SERVER + "maxRequestUnitsPerStatement", "30");
+
+    failure("SELECT * FROM cosmos." + database + ".t.changes").contains(OVERSPENT);
   }
 
   @Test
