@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sparkcosmos.emulator.CosmosEmulator;
 import io.sparkcosmos.emulator.EmulatorSettings;
 import io.sparkcosmos.emulator.RequestKind;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Where options are set, and which place wins. */
 class OptionsIT extends SqlTest {
@@ -49,6 +51,18 @@ class OptionsIT extends SqlTest {
     sql("SET spark.cosmos.READ.maxitemcount = 3");
     assertThat(pages(() -> spark.table(table))).isEqualTo(4);
     assertThat(pages(() -> spark.read().option(PAGE_SIZE, " 2 ").table(table))).isEqualTo(6);
+  }
+
+  @Test
+  void setTakesAValueInQuotes(@TempDir Path folder) {
+    container("t", KEY, 1, "{'id':'a','n':1}");
+    sql("SET spark.cosmos.write.strategy = \"ItemAppend\"");
+    sql("SET spark.cosmos.write.quarantine.path = '" + folder + "'");
+
+    sql("INSERT INTO t SELECT * FROM VALUES ('a', 2), ('a/b', 3) AS v(id, n)");
+
+    assertThat(rows("SELECT id, n FROM t")).containsExactly("a|1");
+    assertThat(folder).isDirectoryContaining("glob:**/rejected-*.jsonl");
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.SecretForms;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
@@ -22,6 +23,8 @@ import scala.collection.JavaConverters;
  * @param defaults the catalog's and the table's options
  */
 public record OptionLayers(Options account, Options defaults) {
+  private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
+
   private static final List<Option<?>> SECRETS =
       SecretForms.ALL.stream().flatMap(secret -> secret.all().stream()).toList();
   private static final List<Option<?>> CONNECTION =
@@ -105,7 +108,19 @@ public record OptionLayers(Options account, Options defaults) {
 
   private static Options session() {
     // Not SQLConf.get(), which inside a view holds the settings of the day it was created.
-    return Options.parse(entries(SparkSession.active().sessionState().conf()));
+    Map<String, String> settings = entries(SparkSession.active().sessionState().conf());
+    settings.replaceAll(OptionLayers::unquoted);
+    return Options.parse(settings);
+  }
+
+  /**
+   * SET keeps the quotes around a value, which would become part of a folder's name. A value of the
+   * startup configuration stays as it is, so that it is still recognised as the server's.
+   */
+  private static String unquoted(String name, String text) {
+    return QUOTED.matcher(text).matches() && !text.equals(StartupConf.entries().get(name))
+        ? text.substring(1, text.length() - 1)
+        : text;
   }
 
   @SuppressWarnings("deprecation") // Its successor is missing from Scala 2.12.
