@@ -36,5 +36,9 @@ WHEN NOT MATCHED THEN INSERT (id, tenant, total) VALUES (s.id, s.tenant, s.total
 
 SELECT * FROM cosmos.shop.orders WHERE tenant = 'globex' ORDER BY id;
 
+-- The change feed is a table too. It has the newest version of each document that changed.
+SELECT id, tenant, total, timestamp_seconds(_ts) AS changed FROM cosmos.shop.orders.changes
+WHERE _ts >= unix_timestamp(now() - INTERVAL 1 HOUR) ORDER BY id;
+
 SELECT tenant, count(*) AS orders, sum(total) AS revenue
 FROM cosmos.shop.orders GROUP BY tenant ORDER BY tenant;

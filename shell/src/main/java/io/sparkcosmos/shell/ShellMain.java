@@ -108,7 +108,8 @@ public final class ShellMain implements Callable<Integer> {
     Path columns = userFolder().resolve("accounts").resolve(account.folderName());
     err.println("Using the account at " + account + ". Declared columns are kept in " + columns);
     return LocalSpark.builder(account)
-        .config(LocalSpark.CATALOG_OPTION + "catalog.metadataPath", columns.toString());
+        .config(LocalSpark.CATALOG_OPTION + "catalog.metadataPath", columns.toString())
+        .config(LocalSpark.VIEWS_OPTION, columns.resolve("views").toString());
   }
 
   private SparkSession.Builder overEmulator() throws IOException {

@@ -64,8 +64,8 @@ final class TablePrinter {
       List<String> lines = visible(cells.get(column)).lines().toList();
       for (String line : lines) {
         pageCharacters += line.length();
-        int width = Math.min(width(line), MAX_WIDTH);
-        if (width > widths[column]) {
+        int width = width(line);
+        if (width > widths[column] && width <= MAX_WIDTH) {
           widths[column] = width;
           headerIsDue = true;
         }

@@ -47,7 +47,7 @@ class TablePrinterTest {
     table.add(List.of("y", "2"));
     table.finish();
     assertThat(lines().get(2)).isEqualTo(huge + " | 1");
-    assertThat(lines().get(3)).hasSizeLessThan(300);
+    assertThat(lines().get(3)).isEqualTo("y    | 2");
   }
 
   @Test
