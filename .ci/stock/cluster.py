@@ -6,6 +6,7 @@ import runpy
 import sys
 import time
 
+from pages import run_pages
 from pyspark.sql import SparkSession
 from pyspark.sql.types import StringType
 
@@ -17,7 +18,7 @@ OPTIONS = {
     "spark.cosmos.container": "t",
 }
 TABLE = "cosmos.cluster.t"
-EXAMPLES = sys.argv[1]
+ROOT = sys.argv[1]
 
 spark = SparkSession.builder.getOrCreate()
 
@@ -52,7 +53,7 @@ def orders(start, end):
 
 def example(name, *arguments):
     """Runs it in this process, which saves starting a cluster for each."""
-    sys.argv = [os.path.join(EXAMPLES, name), *arguments]
+    sys.argv = [os.path.join(ROOT, "examples", name), *arguments]
     runpy.run_path(sys.argv[0], run_name="__main__")
 
 
@@ -217,6 +218,10 @@ def change_feed_examples():
     assert "A changed document has no tenant" in message, message
 
 
+def pages_of_the_manual():
+    run_pages(spark, ROOT)
+
+
 def quick_start():
     """Comes last, as it stops Spark."""
     example("quickstart.py")
@@ -234,6 +239,7 @@ for step in (
     overwrite,
     throughput_cap,
     change_feed_examples,
+    pages_of_the_manual,
     quick_start,
 ):
     start = time.monotonic()

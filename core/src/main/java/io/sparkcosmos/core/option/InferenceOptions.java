@@ -54,7 +54,7 @@ public final class InferenceOptions {
       Option.of(
           "read.customQuery",
           OptionType.TEXT,
-          "Cosmos SQL whose results are the rows of one read or view. See [Exploring](exploring.md#custom-queries).");
+          "Cosmos SQL whose results are the rows of one read or view. See [Custom queries](custom-queries.md).");
 
   private InferenceOptions() {}
 }

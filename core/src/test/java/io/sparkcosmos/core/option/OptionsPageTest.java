@@ -28,6 +28,8 @@ class OptionsPageTest {
       | Table | `ALTER TABLE t SET TBLPROPERTIES ('spark.cosmos.read.maxItemCount' = 500)` |
       | Catalog | `spark.sql.catalog.cosmos.spark.cosmos.read.maxItemCount=500` |
 
+      Quotes around the value of a `SET` are dropped, unless it holds another of the same kind.
+
       The connection options and `catalog.metadataPath` say where a table is, so a catalog's own values always win
       and a table cannot hold them. A credential goes only to the endpoint that it was set with.
       """;
