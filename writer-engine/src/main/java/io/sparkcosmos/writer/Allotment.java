@@ -7,8 +7,10 @@ import java.time.Duration;
  * next request is due. It only ever delays or shrinks requests, so no guarantee rests on it.
  */
 final class Allotment {
-  /** Unused time that is saved up, so that a late timer wastes nothing. */
-  private static final long SLACK_NANOS = Duration.ofMillis(50).toNanos();
+  /** Unused time that is saved up, so that a busy thread or a change of tasks wastes nothing. */
+  private static final long SLACK_NANOS = Duration.ofMillis(500).toNanos();
+
+  private static final long HEAD_START_NANOS = Duration.ofMillis(25).toNanos();
 
   private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -49,7 +51,7 @@ final class Allotment {
         !search.isLimited()
             && (operationsInFlight < RequestSize.MAX_OPERATIONS
                 || search.delivered() > 1.5 * RateSearch.PARTITION_LIMIT);
-    return free ? 0 : dueNanos + SLACK_NANOS / 2 / (1 + booked - lastBooking);
+    return free ? 0 : dueNanos + HEAD_START_NANOS / (1 + booked - lastBooking);
   }
 
   /** The most RU that a request should cost, if its size can be chosen. */
@@ -83,6 +85,8 @@ final class Allotment {
     if (refused > 0 && paced) {
       search.refused(booking.slices() * refused, served > 0);
       search.keepMoving(workUnits, admission.retryAfter());
+      // Whatever was saved up is gone.
+      dueNanos = Math.max(dueNanos, nowNanos);
     } else if (refused > 0) {
       search.begin();
       search.keepMoving(workUnits, admission.retryAfter());

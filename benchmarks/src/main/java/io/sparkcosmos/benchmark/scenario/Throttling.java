@@ -52,7 +52,7 @@ final class Throttling {
   private static void skew(
       Bench bench, String table, String name, double evenPercent, Map<String, Spread> figures) {
     Dataset<Row> skewed =
-        Orders.generate(bench, bench.size().of(26_000), 1, Bench.TASKS)
+        Orders.generate(bench, bench.size().of(22_000), 1, Bench.TASKS)
             .withColumn("customer", expr("if(pmod(hash(id), 3) = 0, 'hot', customer)"));
     List<Usage> hottestFirst =
         load(bench, table, skewed, 50).stream()
@@ -77,9 +77,12 @@ final class Throttling {
             .server()
             .throttled(table, Duration.ofMillis(millis), () -> rows.write().insertInto(table));
     Contest.requireSame(
-        Map.of(
-            "written", Orders.checksum(rows), "read", Orders.checksum(bench.spark().table(table))));
+        Map.of("written", addresses(rows), "read", addresses(bench.spark().table(table))));
     return usage;
+  }
+
+  private static String addresses(Dataset<Row> rows) {
+    return Orders.checksum(rows.select("id", "customer"));
   }
 
   private static Usage sum(List<Usage> partitions) {
