@@ -3,12 +3,17 @@ package io.sparkcosmos.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkcosmos.emulator.Fault;
 import io.sparkcosmos.emulator.RequestKind;
+import io.sparkcosmos.emulator.When;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class InferenceIT extends SqlTest {
   private static final String KEY = "{'paths':['/pk'],'kind':'Hash','version':2}";
@@ -44,6 +49,30 @@ class InferenceIT extends SqlTest {
     container("t", KEY, 8, numbered(900, i -> "'pk':'hot'" + (i == 899 ? ",'rare':1" : "")));
 
     assertThat(inferred().fieldNames()).containsExactly("id", "pk", "rare");
+  }
+
+  @Test
+  @Timeout(60)
+  void aStoppedSampleDoesNotFailTheStatementThatWaitsForIt() throws Exception {
+    container("t", KEY, 1, "{'id':'a','pk':'p'}");
+    FutureTask<StructType> second = new FutureTask<>(this::inferred);
+    Thread stopped = new Thread(new FutureTask<>(this::inferred));
+    Thread waiting = new Thread(second);
+
+    try (Hold hold = new Hold()) {
+      emulator.faults(database, "t").on(When.queries().once(), Fault.before(hold));
+      stopped.start();
+      hold.awaitArrival();
+      waiting.start();
+      while (waiting.getState() != Thread.State.TIMED_WAITING
+          || !Arrays.toString(waiting.getStackTrace()).contains("InferredSchemas")) {
+        Thread.sleep(10);
+      }
+      stopped.interrupt();
+      stopped.join();
+    }
+
+    assertThat(second.get().fieldNames()).containsExactly("id", "pk");
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.sparkcosmos.core.option.Options;
 import io.sparkcosmos.core.option.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -49,11 +50,19 @@ public final class InferredSchemas {
     if (target.table() != null) {
       relevant.remove(InferenceOptions.CUSTOM_QUERY); // It never shapes a catalog's table.
     }
-    Key key = new Key(target.container(), target.options().only(relevant));
+    return shared(new Key(target.container(), target.options().only(relevant)), target);
+  }
+
+  private static StructType shared(Key key, Target target) {
     CompletableFuture<StructType> mine = new CompletableFuture<>();
     CompletableFuture<StructType> other = CACHE.asMap().putIfAbsent(key, mine);
     if (other != null) {
-      return Futures.await(other.copy());
+      try {
+        return Futures.await(other.copy());
+      } catch (CancellationException e) {
+        // The other statement was stopped or failed, perhaps for a reason of its own.
+        return SchemaSampler.infer(target);
+      }
     }
     try {
       StructType schema = SchemaSampler.infer(target);
