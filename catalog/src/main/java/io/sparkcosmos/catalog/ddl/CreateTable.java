@@ -77,7 +77,9 @@ public final class CreateTable {
               + account.catalog()
               + " holds only Cosmos DB containers. Write USING "
               + CosmosTable.FORMAT
-              + ", or create the "
+              + " in SQL or format(\""
+              + CosmosTable.FORMAT
+              + "\") on a writer, or create the "
               + provider
               + " table in another catalog.");
     }

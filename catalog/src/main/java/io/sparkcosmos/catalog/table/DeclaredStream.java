@@ -1,7 +1,10 @@
 package io.sparkcosmos.catalog.table;
 
+import io.sparkcosmos.catalog.codec.PropertyNames;
 import io.sparkcosmos.catalog.codec.Schemas;
 import io.sparkcosmos.core.error.ConnectorException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.types.ArrayType;
@@ -28,14 +31,19 @@ record DeclaredStream(CaseInsensitiveStringMap options, String queryId, StructTy
 
   private static void check(DataType given, DataType declared, String path, String table) {
     if (given instanceof StructType fields && declared instanceof StructType known) {
+      List<String> unknown = new ArrayList<>();
       for (StructField field : fields.fields()) {
         String name = path.isEmpty() ? field.name() : path + "." + field.name();
-        if (known.getFieldIndex(field.name()).isEmpty()) {
-          throw new ConnectorException(
-              "Cannot stream to %s: it has no column %s. Leave that out, or add it with ALTER TABLE."
-                  .formatted(table, name));
+        if (known.getFieldIndex(field.name()).isDefined()) {
+          check(field.dataType(), known.apply(field.name()).dataType(), name, table);
+        } else if (!PropertyNames.SERVICE_OWNED.contains(name)) { // Those are never stored.
+          unknown.add(name);
         }
-        check(field.dataType(), known.apply(field.name()).dataType(), name, table);
+      }
+      if (!unknown.isEmpty()) {
+        throw new ConnectorException(
+            "Cannot stream to %s: it has no column %s. %s"
+                .formatted(table, String.join(" or ", unknown), remedy(unknown)));
       }
     } else if (given instanceof ArrayType array && declared instanceof ArrayType known) {
       check(array.elementType(), known.elementType(), path + ".element", table);
@@ -47,6 +55,14 @@ record DeclaredStream(CaseInsensitiveStringMap options, String queryId, StructTy
           "Cannot stream to %s: %s is %s in the stream and %s in the table. Cast it."
               .formatted(table, path, given.sql(), declared.sql()));
     }
+  }
+
+  private static String remedy(List<String> unknown) {
+    return unknown.contains(PropertyNames.RAW_BODY)
+        ? "Whole documents cannot be checked against declared columns. Write them with format(\""
+            + CosmosTable.FORMAT
+            + "\") and start()."
+        : "Drop what it lacks from the stream, or add it with ALTER TABLE.";
   }
 
   private static boolean readsAs(DataType given, DataType declared) {
