@@ -55,6 +55,17 @@ class OverwriteFaultsIT extends FaultTest {
   }
 
   @Test
+  void aTruncationLeavesARivalsNewVersion() {
+    faults()
+        .on(
+            When.writes().containing("late").once(),
+            Fault.before(() -> put("t", document("late", "p", 9))));
+
+    sql("TRUNCATE TABLE t");
+    assertThat(stored()).containsExactly(document("late", "p", 9));
+  }
+
+  @Test
   void aDeleteOfEverythingThroughAViewNeverSucceedsWithASurvivor() {
     spark.table("t").createOrReplaceTempView("v");
     faults()

@@ -5,19 +5,28 @@ import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 
-/** Tells, while Spark loads a statement's target, UPDATE, DELETE and MERGE from INSERT. */
+/** Tells which kind of statement is writing, where Spark makes the same call for several. */
 public final class WriteIntent {
   private WriteIntent() {}
 
+  /** Tells, while Spark loads a statement's target, UPDATE, DELETE and MERGE from INSERT. */
   public static boolean changesRows(Set<TableWritePrivilege> privileges) {
     // A MERGE without UPDATE asks for what INSERT or INSERT OVERWRITE would.
     return privileges.contains(TableWritePrivilege.UPDATE)
         || !privileges.contains(TableWritePrivilege.INSERT)
         || isMerge(CurrentOrigin.get());
+  }
+
+  /** Whether the running statement is a TRUNCATE TABLE. */
+  public static boolean isTruncate() {
+    return CurrentStatement.execution()
+        .filter(execution -> execution.analyzed() instanceof TruncateTable)
+        .isPresent();
   }
 
   private static boolean isMerge(Origin origin) {
