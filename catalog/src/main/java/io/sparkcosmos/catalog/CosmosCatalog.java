@@ -46,7 +46,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /** A Cosmos DB account as a Spark catalog: databases are namespaces, containers are tables. */
 public final class CosmosCatalog
     implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
-  private static final String[] FUNCTION_NAMESPACE = {"system"};
+  private static final String FUNCTION_NAMESPACE = "system";
 
   private String name = "";
   private Options options = Options.NONE;
@@ -262,6 +262,6 @@ public final class CosmosCatalog
   /** Spark looks for the functions that a write clusters by in the empty namespace. */
   private static boolean holdsFunctions(String[] namespace) {
     return namespace.length == 0
-        || (namespace.length == 1 && namespace[0].equalsIgnoreCase(FUNCTION_NAMESPACE[0]));
+        || (namespace.length == 1 && namespace[0].equalsIgnoreCase(FUNCTION_NAMESPACE));
   }
 }

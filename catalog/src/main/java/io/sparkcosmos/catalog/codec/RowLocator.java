@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.catalog.codec.Finders.Finder;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.error.RejectedRowException;
@@ -15,18 +15,13 @@ import io.sparkcosmos.core.key.KeyDefinition;
 import io.sparkcosmos.core.key.KeyPath;
 import io.sparkcosmos.core.key.KeyValue;
 import io.sparkcosmos.core.key.PartitionKey;
-import io.sparkcosmos.core.option.ValueOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
-import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,21 +29,9 @@ import org.jspecify.annotations.Nullable;
  * key that a stored document may have. Used by one thread.
  */
 public final class RowLocator {
-  /** The value at one path below a row, struct or map. */
-  private interface Finder<T> {
-    JsonNode find(T holder) throws IOException;
-  }
-
-  /** The value at one path below a field or map entry that is not NULL. */
-  private interface Descent {
-    JsonNode find(SpecializedGetters row, int ordinal) throws IOException;
-  }
-
   private final Target target;
   private final List<KeyPath> keyPaths;
   private final KeyRules keyRules;
-  private final ValueWriters writers;
-  private final DocumentBuffer buffer = new DocumentBuffer();
   private final List<RawBody> bodies;
   private final Finder<InternalRow> id;
   private final List<Finder<InternalRow>> levels;
@@ -63,7 +46,7 @@ public final class RowLocator {
     this.target = target;
     keyPaths = target.container().key().paths();
     keyRules = new KeyRules(target);
-    writers = new ValueWriters(target.options());
+    Finders finders = new Finders(target.options());
     Place root = Place.root(target.container().key(), schema);
     try {
       if (needsAddress) {
@@ -71,8 +54,8 @@ public final class RowLocator {
         keyPaths.forEach(path -> keyRules.check(root, path));
       }
       bodies = RawBody.allOf(root);
-      id = inStruct(root, KeyPath.ID.segments());
-      levels = keyPaths.stream().map(path -> inStruct(root, path.segments())).toList();
+      id = finders.inStruct(root, KeyPath.ID.segments());
+      levels = keyPaths.stream().map(path -> finders.inStruct(root, path.segments())).toList();
       etagOrdinal = etagOrdinal(root);
     } catch (ConnectorException e) {
       throw new ConnectorException("Cannot write to " + target + ". " + e.getMessage());
@@ -245,62 +228,5 @@ public final class RowLocator {
       }
     }
     return -1;
-  }
-
-  private Finder<InternalRow> inStruct(Place struct, List<String> path) {
-    List<RawBody> own = RawBody.allOf(struct);
-    List<String> rest = path.subList(1, path.size());
-    KeyPath below = new KeyPath(rest);
-    List<Place> fields = struct.children();
-    int ordinal = fields.stream().map(Place::property).toList().indexOf(path.get(0));
-    Descent field =
-        ordinal < 0 ? (row, i) -> MissingNode.getInstance() : orNull(fields.get(ordinal), rest);
-    return row -> {
-      RawBody body = RawBody.firstIn(own, row);
-      return body != null ? below.find(body.find(row, path.get(0))) : field.find(row, ordinal);
-    };
-  }
-
-  private Finder<MapData> inMap(Place map, List<String> path) {
-    UTF8String name = UTF8String.fromString(path.get(0));
-    Descent entry = orNull(map.entry(path.get(0)), path.subList(1, path.size()));
-    return data -> {
-      for (int i = 0; i < data.numElements(); i++) {
-        if (name.equals(data.keyArray().getUTF8String(i))) {
-          return entry.find(data.valueArray(), i);
-        }
-      }
-      return MissingNode.getInstance();
-    };
-  }
-
-  private Descent orNull(Place place, List<String> rest) {
-    boolean isAbsent =
-        !rest.isEmpty()
-            || target.options().get(ValueOptions.NULL_KEY) == ValueOptions.NullKey.ABSENT;
-    JsonNode unset = isAbsent ? MissingNode.getInstance() : NullNode.getInstance();
-    Descent present = descent(place, rest);
-    return (row, i) -> row.isNullAt(i) ? unset : present.find(row, i);
-  }
-
-  private Descent descent(Place place, List<String> rest) {
-    if (rest.isEmpty() && Place.isText(place.type())) {
-      TextWriter text = new TextWriter(place);
-      return (row, i) -> TextNode.valueOf(text.decode(row.getUTF8String(i)));
-    } else if (rest.isEmpty() || Variants.isVariant(place.type())) {
-      Member member = writers.keyMember(place);
-      KeyPath below = new KeyPath(rest);
-      return (row, i) -> {
-        member.write(row, i, buffer.start());
-        return below.find(Json.MAPPER.readTree(buffer.finish()));
-      };
-    } else if (place.type() instanceof StructType struct) {
-      Finder<InternalRow> fields = inStruct(place, rest);
-      return (row, i) -> fields.find(row.getStruct(i, struct.size()));
-    } else if (place.type() instanceof MapType map && Place.isText(map.keyType())) {
-      Finder<MapData> entries = inMap(place, rest);
-      return (row, i) -> entries.find(row.getMap(i));
-    }
-    return (row, i) -> MissingNode.getInstance();
   }
 }

@@ -1,6 +1,6 @@
 package io.sparkcosmos.catalog.feed;
 
-import io.sparkcosmos.catalog.read.ScanMetrics;
+import io.sparkcosmos.catalog.read.MeteredScan;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.feed.Feed;
 import io.sparkcosmos.core.feed.FeedOffset;
@@ -8,11 +8,9 @@ import io.sparkcosmos.core.option.FeedOptions;
 import io.sparkcosmos.core.option.OptionType;
 import java.time.Instant;
 import java.util.Optional;
-import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 
@@ -22,7 +20,7 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param since the epoch second before which a filter wants nothing, or 0
  */
-record ChangesScan(ChangeReaders readers, long since) implements Scan, Batch {
+record ChangesScan(ChangeReaders readers, long since) implements MeteredScan, Batch {
   @Override
   public StructType readSchema() {
     return readers.readSchema();
@@ -55,16 +53,6 @@ record ChangesScan(ChangeReaders readers, long since) implements Scan, Batch {
   @Override
   public PartitionReaderFactory createReaderFactory() {
     return readers;
-  }
-
-  @Override
-  public ColumnarSupportMode columnarSupportMode() {
-    return ColumnarSupportMode.UNSUPPORTED;
-  }
-
-  @Override
-  public CustomMetric[] supportedCustomMetrics() {
-    return ScanMetrics.supported();
   }
 
   @Override

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.core.client.ContainerName;
 import io.sparkcosmos.core.client.ContainerRef;
-import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
 import io.sparkcosmos.core.option.Options;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +37,8 @@ public record SavedTable(StructType columns, Options options, @Nullable String c
   }
 
   static SavedTable fromJson(JsonNode json) {
-    if (json.path("version").asInt() != FORMAT_VERSION) {
-      throw new ConnectorException(
-          "its format version is "
-              + json.path("version")
-              + ", and this release reads version "
-              + FORMAT_VERSION
-              + ". Upgrade spark-cosmos if a later release wrote it");
-    }
-    Map<String, String> options = new TreeMap<>();
-    json.path("options").properties().forEach(e -> options.put(e.getKey(), e.getValue().asText()));
+    SavedJson.requireVersion(json, FORMAT_VERSION);
+    Map<String, String> options = SavedJson.texts(json.path("options"));
     return new SavedTable(
         (StructType) DataType.fromJson(json.required("columns").toString()),
         Options.parse(options),

@@ -13,7 +13,6 @@ import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.NamedReference;
-import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -41,7 +40,7 @@ public record CosmosScan(
     ScanQuery query,
     Clause conditionAmongKeys,
     List<String> pushedFilters)
-    implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
+    implements MeteredScan, Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
   private static final int MAX_DESCRIBED_LENGTH = 1000;
 
   @Override
@@ -121,17 +120,6 @@ public record CosmosScan(
   @Override
   public PartitionReaderFactory createReaderFactory() {
     return new ScanReaders(target, tableSchema, readSchema, query.projection(), query.gives());
-  }
-
-  /** Said outright, or Spark would plan the tasks just to ask each of them. */
-  @Override
-  public ColumnarSupportMode columnarSupportMode() {
-    return ColumnarSupportMode.UNSUPPORTED;
-  }
-
-  @Override
-  public CustomMetric[] supportedCustomMetrics() {
-    return ScanMetrics.supported();
   }
 
   @Override

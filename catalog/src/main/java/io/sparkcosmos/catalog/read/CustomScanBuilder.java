@@ -5,7 +5,6 @@ import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.client.Query;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -39,7 +38,7 @@ public final class CustomScanBuilder implements SupportsPushDownRequiredColumns 
 
   private record CustomScan(
       Target target, Query query, StructType tableSchema, StructType readSchema)
-      implements Scan, Batch {
+      implements MeteredScan, Batch {
     private static final int MAX_DESCRIBED_LENGTH = 500;
 
     @Override
@@ -57,16 +56,6 @@ public final class CustomScanBuilder implements SupportsPushDownRequiredColumns 
     @Override
     public PartitionReaderFactory createReaderFactory() {
       return new ScanReader.Factory(target, tableSchema, readSchema, true);
-    }
-
-    @Override
-    public ColumnarSupportMode columnarSupportMode() {
-      return ColumnarSupportMode.UNSUPPORTED;
-    }
-
-    @Override
-    public CustomMetric[] supportedCustomMetrics() {
-      return ScanMetrics.supported();
     }
 
     @Override

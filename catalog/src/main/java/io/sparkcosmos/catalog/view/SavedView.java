@@ -2,6 +2,7 @@ package io.sparkcosmos.catalog.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.catalog.metadata.SavedJson;
 import io.sparkcosmos.catalog.target.OptionLayers;
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.json.Json;
@@ -68,21 +69,11 @@ record SavedView(
 
   /** Empty for a view that was dropped. */
   static Optional<SavedView> fromJson(JsonNode json) {
-    if (json.path("version").asInt() != FORMAT_VERSION) {
-      throw new ConnectorException(
-          "its format version is "
-              + json.path("version")
-              + ", and this release reads version "
-              + FORMAT_VERSION
-              + ". Upgrade spark-cosmos if a later release wrote it");
-    }
+    SavedJson.requireVersion(json, FORMAT_VERSION);
     if (json.path("dropped").asBoolean()) {
       return Optional.empty();
     }
-    Map<String, String> options = new TreeMap<>();
-    json.required("options")
-        .properties()
-        .forEach(e -> options.put(e.getKey(), e.getValue().asText()));
+    Map<String, String> options = SavedJson.texts(json.required("options"));
     return Optional.of(
         new SavedView(
             json.required("database").asText(),

@@ -3,6 +3,7 @@ package io.sparkcosmos.it.changes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.it.Dice;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

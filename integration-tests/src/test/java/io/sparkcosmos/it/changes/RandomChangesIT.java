@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.emulator.Faults;
+import io.sparkcosmos.it.Dice;
 import io.sparkcosmos.it.SqlTest;
 import io.sparkcosmos.it.changes.Judge.Outcome;
 import io.sparkcosmos.it.changes.Statement.Kind;

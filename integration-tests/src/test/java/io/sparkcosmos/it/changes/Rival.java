@@ -8,6 +8,7 @@ import io.sparkcosmos.emulator.CosmosEmulator;
 import io.sparkcosmos.emulator.Fault;
 import io.sparkcosmos.emulator.When;
 import io.sparkcosmos.emulator.store.ServiceException;
+import io.sparkcosmos.it.Dice;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -4,6 +4,7 @@ import static io.sparkcosmos.it.changes.Name.GONE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sparkcosmos.it.Dice;
 import io.sparkcosmos.it.changes.Clauses.Action;
 import io.sparkcosmos.it.changes.Clauses.Condition;
 import io.sparkcosmos.it.changes.Statement.Kind;

@@ -3,6 +3,7 @@ package io.sparkcosmos.it.changes;
 import io.sparkcosmos.emulator.Fault;
 import io.sparkcosmos.emulator.Faults;
 import io.sparkcosmos.emulator.When;
+import io.sparkcosmos.it.Dice;
 import java.time.Duration;
 
 /** What goes wrong with a statement's requests. */

@@ -1,6 +1,7 @@
 package io.sparkcosmos.it.differential;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.sparkcosmos.it.Dice;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

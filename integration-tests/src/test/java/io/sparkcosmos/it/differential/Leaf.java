@@ -2,6 +2,7 @@ package io.sparkcosmos.it.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sparkcosmos.it.Dice;
 import java.util.List;
 
 /**

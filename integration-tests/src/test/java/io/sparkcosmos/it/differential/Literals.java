@@ -1,5 +1,6 @@
 package io.sparkcosmos.it.differential;
 
+import io.sparkcosmos.it.Dice;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.spark.sql.Row;

@@ -1,5 +1,6 @@
 package io.sparkcosmos.it.differential;
 
+import io.sparkcosmos.it.Dice;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -4,6 +4,7 @@ import static io.sparkcosmos.it.differential.Query.CONDITION;
 import static io.sparkcosmos.it.differential.Query.TABLE;
 import static java.util.stream.Collectors.joining;
 
+import io.sparkcosmos.it.Dice;
 import io.sparkcosmos.it.differential.Conditions.Condition;
 import io.sparkcosmos.it.differential.Query.Shape;
 import java.util.List;

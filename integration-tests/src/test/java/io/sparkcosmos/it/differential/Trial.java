@@ -4,6 +4,7 @@ import io.sparkcosmos.emulator.CosmosEmulator;
 import io.sparkcosmos.emulator.LoggedRequest;
 import io.sparkcosmos.emulator.RequestKind;
 import io.sparkcosmos.emulator.query.CrossTypeEquality;
+import io.sparkcosmos.it.Dice;
 import io.sparkcosmos.it.differential.Query.Shape;
 import io.sparkcosmos.it.differential.Runner.Answer;
 import java.util.HashMap;

@@ -1,0 +1,18 @@
+package io.sparkcosmos.catalog.read;
+
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.read.Scan;
+
+/** A scan that gives rows, and whose tasks report {@link ScanMetrics}. */
+public interface MeteredScan extends Scan {
+  /** Said outright, or Spark would plan the tasks just to ask each of them. */
+  @Override
+  default ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.UNSUPPORTED;
+  }
+
+  @Override
+  default CustomMetric[] supportedCustomMetrics() {
+    return ScanMetrics.supported();
+  }
+}
