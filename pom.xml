@@ -24,6 +24,7 @@
     <module>udfs</module>
     <module>thrift</module>
     <module>catalog</module>
+    <module>environment</module>
     <module>shell</module>
     <module>thrift-launcher</module>
     <module>benchmarks</module>
@@ -106,6 +107,11 @@
       <dependency>
         <groupId>io.sparkcosmos</groupId>
         <artifactId>spark-cosmos-thrift</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sparkcosmos</groupId>
+        <artifactId>spark-cosmos-environment</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -41,7 +41,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- So that its classes are built before ArchitectureIT reads them. -->
+    <!-- So that the classes of these two are built before ArchitectureIT reads them. -->
+    <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.sparkcosmos</groupId>
       <artifactId>spark-cosmos-thrift-launcher</artifactId>

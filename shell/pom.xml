@@ -45,6 +45,10 @@
       <artifactId>spark-cosmos-emulator</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-environment</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

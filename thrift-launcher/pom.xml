@@ -31,6 +31,10 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.sparkcosmos</groupId>
+      <artifactId>spark-cosmos-environment</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package io.sparkcosmos.it;
 
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.Dependency;
@@ -11,33 +12,29 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks each module's own compiled classes, as they are before relocation. */
 class ArchitectureIT {
   /** Each module, and the others that it may use. */
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "emulator",
-          List.of(),
-          "core",
-          List.of(),
-          "writer-engine",
-          List.of("core"),
-          "udfs",
-          List.of("core"),
-          "thrift",
-          List.of(),
-          "thrift-launcher",
-          List.of(),
-          "catalog",
-          List.of("core", "writer-engine", "udfs", "thrift"),
-          "shell",
-          List.of("core", "emulator"));
+      Map.ofEntries(
+          Map.entry("emulator", List.of()),
+          Map.entry("core", List.of()),
+          Map.entry("writer-engine", List.of("core")),
+          Map.entry("udfs", List.of("core")),
+          Map.entry("thrift", List.of()),
+          Map.entry("catalog", List.of("core", "writer-engine", "udfs", "thrift")),
+          Map.entry("environment", List.of()),
+          Map.entry("shell", List.of("core", "emulator", "environment")),
+          Map.entry("thrift-launcher", List.of("environment")),
+          Map.entry("benchmarks", List.of("emulator")));
 
   private static final Map<String, JavaClasses> MODULES =
       MAY_USE.keySet().stream().collect(Collectors.toMap(name -> name, ArchitectureIT::compiled));
@@ -55,8 +52,43 @@ class ArchitectureIT {
         });
   }
 
+  /** A package may use only those named after it. The module's own package stands above all. */
   @ParameterizedTest
-  @ValueSource(strings = {"core", "writer-engine", "emulator"})
+  @CsvSource({
+    "core, azure budget feed client option key json release error",
+    "catalog, ddl view many table feed overwrite rowlevel write statement lookup metadata infer"
+        + " read query filter codec target budget driver interop"
+  })
+  void packagesAreLayered(String module, String topToBottom) {
+    String root = "io.sparkcosmos." + module;
+    List<String> layers = List.of(topToBottom.split(" "));
+    Function<String, String> layerOf =
+        name -> name.substring(root.length()).replaceFirst("^(?:\\.([a-z]+))?\\..*", "$1");
+    Predicate<String> inRoot = name -> name.startsWith(root + ".");
+    assertThat(
+            MODULES.get(module).stream()
+                .map(JavaClass::getName)
+                .filter(name -> inRoot.test(name) && !name.endsWith(".package-info"))
+                .map(layerOf)
+                .filter(layer -> !layer.isEmpty()))
+        .hasSameElementsAs(layers);
+    for (String layer : layers) {
+      Predicate<String> above =
+          inRoot.and(name -> layers.indexOf(layerOf.apply(name)) < layers.indexOf(layer));
+      assertThat(users(module, above))
+          .as("users of what lies above %s", layer)
+          .noneMatch(user -> user.startsWith(root + "." + layer + "."));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "catalog", "benchmarks"})
+  void packagesFormNoCycle(String module) {
+    slices().matching("io.sparkcosmos.(**)").should().beFreeOfCycles().check(MODULES.get(module));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "writer-engine", "emulator", "environment"})
   void staysFreeOfSpark(String module) {
     assertThat(users(module, name -> name.matches("(org\\.apache\\.spark|scala)\\..*"))).isEmpty();
   }

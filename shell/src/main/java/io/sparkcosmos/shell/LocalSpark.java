@@ -1,5 +1,6 @@
 package io.sparkcosmos.shell;
 
+import io.sparkcosmos.environment.Account;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,9 +36,7 @@ final class LocalSpark {
             .config("spark.sql.catalog.cosmos", "io.sparkcosmos.catalog.CosmosCatalog");
     // The session's options are those that the formats fall back on.
     for (String prefix : List.of(CATALOG_OPTION, "spark.cosmos.")) {
-      builder
-          .config(prefix + "accountEndpoint", account.endpoint().toString())
-          .config(prefix + account.keyOption().getKey(), account.keyOption().getValue());
+      account.options().forEach((name, value) -> builder.config(prefix + name, value));
     }
     return builder;
   }

@@ -2,16 +2,17 @@ package io.sparkcosmos.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.emulator.CosmosEmulator;
 import io.sparkcosmos.emulator.EmulatorSettings;
+import io.sparkcosmos.environment.Account;
+import io.sparkcosmos.environment.UserFolder;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
@@ -71,7 +72,7 @@ public final class ShellMain implements Callable<Integer> {
       err.println("Error: Give -f or -e, not both.");
       return CommandLine.ExitCode.USAGE;
     }
-    Optional<Account> account = Account.fromEnvironment(System.getenv());
+    Optional<Account> account = account();
     Optional<Script> script = script();
     SparkSession spark = (account.isPresent() ? over(account.get()) : overEmulator()).getOrCreate();
     try {
@@ -79,10 +80,18 @@ public final class ShellMain implements Callable<Integer> {
       if (script.isPresent()) {
         return runner.run(script.get()) ? 0 : 1;
       }
-      Prompt.run(runner, userFolder().resolve("history"));
+      Prompt.run(runner, UserFolder.create().resolve("history"));
       return 0;
     } finally {
       spark.stop();
+    }
+  }
+
+  private static Optional<Account> account() {
+    try {
+      return Account.fromEnvironment(System.getenv());
+    } catch (IllegalArgumentException e) {
+      throw new ConnectorException(String.valueOf(e.getMessage()), e);
     }
   }
 
@@ -105,7 +114,7 @@ public final class ShellMain implements Callable<Integer> {
   }
 
   private SparkSession.Builder over(Account account) throws IOException {
-    Path columns = userFolder().resolve("accounts").resolve(account.folderName());
+    Path columns = account.metadataFolder();
     err.println("Using the account at " + account + ". Declared columns are kept in " + columns);
     return LocalSpark.builder(account)
         .config(LocalSpark.CATALOG_OPTION + "catalog.metadataPath", columns.toString())
@@ -118,17 +127,5 @@ public final class ShellMain implements Callable<Integer> {
         "Using an in-memory emulator, which is discarded on exit."
             + " Set COSMOS_ENDPOINT and COSMOS_KEY to use an account.");
     return LocalSpark.builder(new Account(emulator.endpoint(), emulator.key()));
-  }
-
-  /** The per-user data folder, by the XDG convention. It is private, as history holds data. */
-  private static Path userFolder() throws IOException {
-    Path base = Path.of(System.getenv().getOrDefault("XDG_DATA_HOME", ""));
-    if (!base.isAbsolute()) {
-      String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-      base = Path.of(home, ".local", "share");
-    }
-    return Files.createDirectories(
-        base.resolve("spark-cosmos"),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 }

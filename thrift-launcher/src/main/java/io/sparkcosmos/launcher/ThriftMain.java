@@ -1,5 +1,6 @@
 package io.sparkcosmos.launcher;
 
+import io.sparkcosmos.environment.Account;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -77,7 +78,7 @@ public final class ThriftMain implements Callable<Integer> {
     putCap(settings, "maxRequestUnitsPerStatement", "--max-request-units", maxRequestUnits);
     LocalServer.checkAddress(host, port);
 
-    Optional<RealAccount> account = RealAccount.fromEnvironment(System.getenv());
+    Optional<Account> account = Account.fromEnvironment(System.getenv());
     boolean refusesWrites = readOnly || (account.isPresent() && !allowWrites);
     settings.put(SERVER + "readOnly", String.valueOf(refusesWrites));
     System.err.println(
@@ -85,12 +86,18 @@ public final class ThriftMain implements Callable<Integer> {
                 .map(real -> "Using the account at " + real.endpoint())
                 .orElse("Using an in-memory emulator with sample data")
             + (refusesWrites ? ", read-only." : "; connections may write."));
-    Map<String, String> catalog = account.isPresent() ? account.get().options() : Sandbox.start();
+    Map<String, String> catalog = account.isPresent() ? options(account.get()) : Sandbox.start();
 
     int bound = LocalServer.start(host, port, catalog, settings);
     System.out.printf("jdbc:hive2://%s:%d/%n", host.contains(":") ? "[" + host + "]" : host, bound);
     Thread.currentThread().join();
     return ExitCode.OK;
+  }
+
+  private static Map<String, String> options(Account account) throws IOException {
+    Map<String, String> options = new HashMap<>(account.options());
+    options.put("catalog.metadataPath", account.metadataFolder().toString());
+    return options;
   }
 
   private static void putCap(

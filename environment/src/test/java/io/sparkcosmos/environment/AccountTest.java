@@ -1,4 +1,4 @@
-package io.sparkcosmos.shell;
+package io.sparkcosmos.environment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -31,6 +31,8 @@ class AccountTest {
         "hush==",
         "AccountEndpoint=https://a.test/;AccountKey=hush==",
         "https://a.test/;AccountKey=hush==",
+        "https://a.test/?key=hush",
+        "https://-hush/",
         "https://me:hush@a.test/"
       })
   void doesNotEchoAnEndpointThatMayHoldAKey(String endpoint) {

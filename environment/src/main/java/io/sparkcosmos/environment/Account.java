@@ -1,37 +1,45 @@
-package io.sparkcosmos.shell;
+package io.sparkcosmos.environment;
 
-import io.sparkcosmos.core.error.ConnectorException;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /** An endpoint and its key. */
-record Account(URI endpoint, String key) {
+public record Account(URI endpoint, String key) {
   private static final String ENDPOINT = "COSMOS_ENDPOINT";
   private static final String KEY = "COSMOS_KEY";
+  private static final String NOT_A_URL =
+      ENDPOINT + " must be a URL such as https://NAME.documents.azure.com/.";
 
   /** Empty if neither variable is set. With one alone, writes would go to the wrong place. */
-  static Optional<Account> fromEnvironment(Map<String, String> environment) {
+  public static Optional<Account> fromEnvironment(Map<String, String> environment) {
     String endpoint = environment.getOrDefault(ENDPOINT, "").strip();
     String key = environment.getOrDefault(KEY, "").strip();
     if (endpoint.isEmpty() && key.isEmpty()) {
       return Optional.empty();
     }
     if (endpoint.isEmpty() || key.isEmpty()) {
-      throw new ConnectorException(
+      throw new IllegalArgumentException(
           "%s is set but %s is not. Set both to use an account, or neither to use the emulator."
               .formatted(key.isEmpty() ? ENDPOINT : KEY, key.isEmpty() ? KEY : ENDPOINT));
     }
     return Optional.of(new Account(parse(endpoint), key));
   }
 
-  /** The option that gives Spark the key: by reference, unless it is the emulator's. */
-  Map.Entry<String, String> keyOption() {
+  /** A catalog's options, unprefixed. The key goes by reference, unless it is the emulator's. */
+  public Map<String, String> options() {
     return key.equals(System.getenv().getOrDefault(KEY, "").strip())
-        ? Map.entry("accountKey.env", KEY)
-        : Map.entry("accountKey.secret", key);
+        ? Map.of("accountEndpoint", endpoint.toString(), "accountKey.env", KEY)
+        : Map.of("accountEndpoint", endpoint.toString(), "accountKey.secret", key);
+  }
+
+  /** Where its declared columns are kept, so that every command shows the same tables. */
+  public Path metadataFolder() throws IOException {
+    return UserFolder.create().resolve("accounts").resolve(folderName());
   }
 
   /** A file name that no other account has. */
@@ -48,15 +56,13 @@ record Account(URI endpoint, String key) {
 
   // The errors leave out the value, which may be a key or a connection string.
   private static URI parse(String endpoint) {
-    String advice = ENDPOINT + " must be a URL such as https://NAME.documents.azure.com/.";
+    if (!endpoint.matches("(?i)https?://([a-z0-9.-]+|\\[[0-9a-f:]+])(:\\d+)?/?")) {
+      throw new IllegalArgumentException(NOT_A_URL);
+    }
     try {
-      var uri = new URI(endpoint);
-      if (uri.getHost() == null || uri.getUserInfo() != null || endpoint.contains(";")) {
-        throw new ConnectorException(advice);
-      }
-      return uri;
+      return new URI(endpoint).parseServerAuthority();
     } catch (URISyntaxException e) {
-      throw new ConnectorException(advice);
+      throw new IllegalArgumentException(NOT_A_URL);
     }
   }
 }
