@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ final class StructTokens {
   private static final int UNREAD = -1;
   private static final int OTHER_CASE = -2;
   private static final int REMEMBERED_POSITIONS = 128;
+  private static final UTF8String MARKER_PREFIX = UTF8String.fromString(MarkerPlan.ID_PREFIX);
 
   private final Slot[] slots;
   private final Map<String, Integer> ordinals = new HashMap<>();
@@ -49,7 +51,7 @@ final class StructTokens {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       int ordinal = ordinalOf(name, position++ % REMEMBERED_POSITIONS);
       parser.nextToken();
-      if (ordinal == OTHER_CASE || (ordinal >= 0 && seen[ordinal]) || isMarker(name, parser)) {
+      if (ordinal == OTHER_CASE || (ordinal >= 0 && seen[ordinal]) || isMarker(name, object)) {
         throw new Tokens.Declined();
       }
       if (ordinal == UNREAD) {
@@ -76,10 +78,10 @@ final class StructTokens {
     return ordinalAt[position];
   }
 
-  private boolean isMarker(String name, JsonParser value) throws IOException {
+  private boolean isMarker(String name, Tokens value) throws IOException {
     return isRoot
         && name.equals(PropertyNames.ID)
-        && value.hasToken(JsonToken.VALUE_STRING)
-        && value.getText().startsWith(MarkerPlan.ID_PREFIX);
+        && value.isAt(JsonToken.VALUE_STRING)
+        && value.text().startsWith(MARKER_PREFIX);
   }
 }

@@ -56,12 +56,25 @@ final class Tokens {
     };
   }
 
-  /** The string. Plain ASCII is already what Spark wants, and stays where it is in the page. */
+  /**
+   * The string. Without escapes it is already what Spark wants, and stays where it is in the page.
+   */
   UTF8String text() throws IOException {
     int start = (int) parser.currentTokenLocation().getByteOffset() + 1;
     int end = Words.endOfPlain(json, start, json.length);
+    while (end < json.length && isSafeBeyondAscii(json[end] & 0xFF)) {
+      end = Words.endOfPlain(json, end + 1, json.length);
+    }
     return end < json.length && json[end] == '"'
         ? UTF8String.fromBytes(json, start, end - start)
         : JsonText.utf8(parser.getText());
+  }
+
+  /**
+   * The parser checks that sequences are whole. It lets pass those that are too long, or spell a
+   * surrogate or too high a code point, so the bytes that can start those are left to Java.
+   */
+  private static boolean isSafeBeyondAscii(int b) {
+    return b >= 0x80 && b < 0xF0 && b != 0xC0 && b != 0xC1 && b != 0xE0 && b != 0xED;
   }
 }

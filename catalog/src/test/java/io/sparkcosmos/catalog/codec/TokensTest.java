@@ -127,7 +127,21 @@ class TokensTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"c3a9", "f09f9880", "eda080", "c080", "e08080", "f4908080", "ff", "c3"})
+  @ValueSource(
+      strings = {
+        "c3a9",
+        "f09f9880",
+        "eda080",
+        "c080",
+        "e08080",
+        "f4908080",
+        "ff",
+        "c3",
+        "a9",
+        "c3a9a9",
+        "e282",
+        "e282ac"
+      })
   void bytesThatAreNotUtf8NeverReachSpark(String hex) throws IOException {
     StructType schema = schema("s STRING");
     RowDecoder decoder = new RowDecoder(target("/id"), schema, schema);
