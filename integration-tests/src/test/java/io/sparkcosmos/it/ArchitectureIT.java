@@ -55,7 +55,7 @@ class ArchitectureIT {
   /** A package may use only those named after it. The module's own package stands above all. */
   @ParameterizedTest
   @CsvSource({
-    "core, azure budget feed client option key json release error",
+    "core, azure budget feed client option key json release text error",
     "catalog, ddl view many table feed overwrite rowlevel write statement lookup metadata infer"
         + " read query filter codec target budget driver interop"
   })
