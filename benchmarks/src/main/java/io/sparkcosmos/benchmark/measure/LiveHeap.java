@@ -11,22 +11,20 @@ import java.util.concurrent.atomic.LongAccumulator;
 
 /** What work keeps alive, as opposed to the garbage that a large heap lets pile up. */
 public final class LiveHeap {
-  private static final long SAMPLE_MILLIS = 250;
+  private static final long SAMPLES = 20;
 
   private LiveHeap() {}
 
   /** The most that survives a full collection, less what did before. It slows the work down. */
-  public static double peakMegabytes(Runnable work) {
+  public static double peakMegabytes(Runnable work, double usualSeconds) {
+    long micros = Math.round(1e6 * usualSeconds / SAMPLES);
     long idle = collect();
     LongAccumulator peak = new LongAccumulator(Math::max, idle);
     ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     try {
       var unused =
           sampler.scheduleWithFixedDelay(
-              () -> peak.accumulate(collect()),
-              SAMPLE_MILLIS,
-              SAMPLE_MILLIS,
-              TimeUnit.MILLISECONDS);
+              () -> peak.accumulate(collect()), micros, micros, TimeUnit.MICROSECONDS);
       work.run();
     } finally {
       sampler.shutdown();

@@ -43,14 +43,15 @@ final class Scaling {
   }
 
   private static void measure(Map<String, Spread> figures, String name, int runs, Runnable work) {
-    Spread heap = Spread.of(LiveHeap.peakMegabytes(work));
+    work.run();
     List<Double> seconds = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       long start = System.nanoTime();
       work.run();
       seconds.add((System.nanoTime() - start) / 1e9);
     }
-    figures.put(name + ": s", Spread.of(seconds));
-    figures.put(name + ": peak heap, MB", heap);
+    Spread time = Spread.of(seconds);
+    figures.put(name + ": s", time);
+    figures.put(name + ": peak heap, MB", Spread.of(LiveHeap.peakMegabytes(work, time.median())));
   }
 }
