@@ -7,6 +7,7 @@ import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.error.RejectedRowException;
 import io.sparkcosmos.core.key.PartitionKey;
 import io.sparkcosmos.core.option.WriteOptions;
+import io.sparkcosmos.core.text.Counts;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -155,7 +156,7 @@ final class Reasons {
 
   static ConnectorException exhausted(Subject subject, Attempts attempts, OperationResult result) {
     int failures = attempts.failures();
-    String tried = failures + (failures == 1 ? " attempt." : " attempts.") + answer(result);
+    String tried = Counts.counted(failures, "attempt") + "." + answer(result);
     if (!attempts.inDoubt()) {
       return new ConnectorException(
           subject.cannotWrite()

@@ -2,6 +2,7 @@ package io.sparkcosmos.writer;
 
 import io.sparkcosmos.core.error.ConnectorException;
 import io.sparkcosmos.core.error.RejectedRowException;
+import io.sparkcosmos.core.text.Counts;
 
 /** A write that stopped early. Its message says why, and how much it left behind. */
 public final class WriteFailure extends ConnectorException {
@@ -39,8 +40,7 @@ public final class WriteFailure extends ConnectorException {
 
   private static String aftermath(long written, long inDoubt) {
     return "This task had already written "
-        + written
-        + (written == 1 ? " row" : " rows")
+        + Counts.counted(written, "row")
         + (inDoubt == 0 ? "" : ", with the outcome unknown for " + inDoubt + " more")
         + "; other tasks and earlier attempts may have written more. Nothing is rolled back.";
   }

@@ -28,7 +28,17 @@ final class Scaling {
       Dataset<Row> orders = Orders.generate(bench, rows, 1);
       String checksum = Orders.checksum(orders);
       int runs = Math.min(RUNS, bench.size().rounds().measured() / RUNS + 1);
-      measure(inserts, "insert of " + rows + " rows", runs, () -> orders.write().insertInto(table));
+      measure(
+          inserts,
+          "insert of " + rows + " rows",
+          runs,
+          () ->
+              Contest.requireSame(
+                  Map.of(
+                      "rows",
+                      rows,
+                      "written",
+                      bench.server().during(() -> orders.write().insertInto(table)).operations())));
       measure(
           scans,
           "scan of " + rows + " rows",

@@ -3,6 +3,7 @@ package io.sparkcosmos.catalog.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.sparkcosmos.core.json.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

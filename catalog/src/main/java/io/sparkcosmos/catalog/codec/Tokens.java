@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.json.Words;
 import java.io.IOException;
 import org.apache.spark.unsafe.types.UTF8String;
 

@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkcosmos.catalog.target.Target;
 import io.sparkcosmos.core.json.Json;
+import io.sparkcosmos.core.json.PageParsers;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -53,7 +54,7 @@ class TokensTest {
     byte[] page =
         ("[0,  " + new String(document, ISO_8859_1) + ",\"and what follows\"]")
             .getBytes(ISO_8859_1);
-    try (JsonParser parser = Json.MAPPER.createParser(page)) {
+    try (JsonParser parser = PageParsers.open(page)) {
       parser.nextToken();
       parser.nextToken();
       parser.nextToken();

@@ -2,10 +2,10 @@ package io.sparkcosmos.core.client;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import io.sparkcosmos.core.json.PageParsers;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -29,10 +29,7 @@ public final class UnparsedResults implements Iterator<JsonNode> {
   public UnparsedResults(
       byte[] json, ObjectReader trees, Function<IOException, ServiceException> unreadable) {
     this.json = json;
-    this.trees =
-        trees
-            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .with(StreamReadFeature.USE_FAST_DOUBLE_PARSER);
+    this.trees = trees.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     this.unreadable = unreadable;
   }
 
@@ -57,9 +54,6 @@ public final class UnparsedResults implements Iterator<JsonNode> {
       return false;
     }
     int start = (int) parser.currentTokenLocation().getByteOffset();
-    if (start < 0) {
-      return false; // The page is not in UTF-8, so its bytes are of no use to a reader.
-    }
     try {
       reader.read(parser, json);
       atResult = false;
@@ -94,7 +88,7 @@ public final class UnparsedResults implements Iterator<JsonNode> {
 
   private JsonParser parser() throws IOException {
     if (parser == null) {
-      JsonParser opened = trees.createParser(json);
+      JsonParser opened = PageParsers.open(json);
       // Taking the array's absence for "no results" would lose rows.
       if (opened.nextToken() != JsonToken.START_OBJECT || !skipToResults(opened)) {
         throw new IOException("it has no " + MEMBER);

@@ -19,7 +19,7 @@ public final class ConnectionOptions {
       Option.of(
           "accountEndpoint",
           OptionType.of("a URL", ConnectionOptions::checkEndpoint),
-          "The account's address, such as https://NAME.documents.azure.com:443/.");
+          "The account's address, such as https://NAME.documents.azure.com:443/. A statement or catalog with a credential of its own must give this too.");
 
   public static final Option<String> KEY =
       Option.of("accountKey", OptionType.SECRET, "The account's primary or secondary key.");

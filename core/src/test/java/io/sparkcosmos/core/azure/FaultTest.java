@@ -114,6 +114,39 @@ class FaultTest {
     assertThat(child).startsWith(Ranges.current(client).holding(position).id() + ":");
   }
 
+  @Test
+  void aWritesOutcomeDoesNotWaitForTheNewPartitionsToBeListed() {
+    transact(client, CREATE);
+    EMULATOR.split(name.database(), name.container());
+    CompletableFuture<Void> listing = new CompletableFuture<>();
+    proxy.next(proxy::pass);
+    proxy.next(exchange -> listing.join());
+    try {
+      BatchResult result = transact(client, write(Operation.Kind.UPSERT, document("new", "acme")));
+      assertThat(result.results().get(0).status().code()).isEqualTo(200);
+      assertThat(proxy.seen.get(proxy.seen.size() - 1).path()).contains("pkranges");
+    } finally {
+      listing.complete(null);
+    }
+  }
+
+  @Test
+  void aWritesSessionIsKeptHoweverTheReplySpellsTheContainer() {
+    proxy.next(
+        exchange -> {
+          String encoded =
+              "dbs/"
+                  + name.database()
+                  + "/colls/"
+                  + "%%%02X".formatted((int) name.container().charAt(0))
+                  + name.container().substring(1);
+          exchange.getResponseHeaders().add("x-ms-alt-content-path", encoded);
+          proxy.pass(exchange);
+        });
+    transact(client, CREATE);
+    assertThat(sessionOfARead()).contains(":");
+  }
+
   private String sessionOfARead() {
     Futures.await(client.read(CREATE.id(), CREATE.key()));
     return proxy.seen.get(proxy.seen.size() - 1).headers().getFirst(Headers.SESSION_TOKEN);

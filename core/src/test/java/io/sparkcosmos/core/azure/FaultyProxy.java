@@ -90,12 +90,17 @@ final class FaultyProxy implements AutoCloseable {
         fault.handle(exchange);
         return;
       }
-      HttpResponse<byte[]> response = forward(exchange);
-      response.headers().map().entrySet().stream()
-          .filter(header -> !HOP_HEADERS.contains(header.getKey().toLowerCase(Locale.ROOT)))
-          .forEach(header -> exchange.getResponseHeaders().put(header.getKey(), header.getValue()));
-      respond(exchange, response.statusCode(), response.body());
+      pass(exchange);
     }
+  }
+
+  /** Lets the emulator answer. */
+  void pass(HttpExchange exchange) throws IOException {
+    HttpResponse<byte[]> response = forward(exchange);
+    response.headers().map().entrySet().stream()
+        .filter(header -> !HOP_HEADERS.contains(header.getKey().toLowerCase(Locale.ROOT)))
+        .forEach(header -> exchange.getResponseHeaders().put(header.getKey(), header.getValue()));
+    respond(exchange, response.statusCode(), response.body());
   }
 
   private HttpResponse<byte[]> forward(HttpExchange exchange) throws IOException {

@@ -12,6 +12,7 @@ import io.sparkcosmos.core.azure.wire.Headers;
 import io.sparkcosmos.core.azure.wire.Links;
 import io.sparkcosmos.core.azure.wire.Reply;
 import io.sparkcosmos.core.azure.wire.Request;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,7 @@ import reactor.core.publisher.Mono;
  */
 final class GatewayWrites {
   private static final int MOST_ROUTES = 1000;
+  private static final Duration LONGEST_MAPPING = Duration.ofSeconds(2);
 
   /**
    * What the SDK chose for a container's writes. A signature covers only the verb, the path and the
@@ -86,17 +88,17 @@ final class GatewayWrites {
     }
     write.headers().forEach(headers::set);
     return wire.post(route.address(), headers, Objects.requireNonNull(write.body()))
-        .flatMap(response -> Replies.read(response, false, write.parsing()))
-        .flatMap(reply -> keepSession(route.signed(), reply));
+        .flatMap(response -> Replies.read(response, false, write.parsing()));
   }
 
   /** The SDK finds a read's token through its map, which must know the partition that answered. */
-  private Mono<Reply> keepSession(RxDocumentServiceRequest signed, Reply reply) {
+  Mono<Reply> keepSession(RxDocumentServiceRequest signed, Reply reply) {
     String token = reply.header(Headers.SESSION_TOKEN);
     if (token == null || !Replies.advancesSession(reply.status())) {
       return Mono.just(reply);
     }
-    client.getSession().setSessionToken(signed, reply.headers());
+    // Given the other headers, the SDK would file it under the container's percent-encoded name.
+    client.getSession().setSessionToken(signed, Map.of(Headers.SESSION_TOKEN, token));
     Partition partition =
         new Partition(signed.getResourceId(), StringUtils.substringBefore(token, ':'));
     return mapped.containsKey(partition) ? Mono.just(reply) : learn(partition).thenReturn(reply);
@@ -110,6 +112,7 @@ final class GatewayWrites {
         .filter(map -> map.v != null && map.v.getRangeByPartitionKeyRangeId(partition.id()) != null)
         .switchIfEmpty(Mono.defer(() -> cache.refreshAsync(null, container)))
         .doOnNext(current -> mapped.put(partition, true))
+        .timeout(LONGEST_MAPPING)
         // The write's outcome is known, and the next one will try again.
         .onErrorComplete();
   }

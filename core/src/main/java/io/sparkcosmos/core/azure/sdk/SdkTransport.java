@@ -126,21 +126,28 @@ public final class SdkTransport {
         () -> {
           GatewayWrites.Route route = request.isBatchOfWrites() ? writes.knownRoute(request) : null;
           if (route != null) {
-            return settled(request, route.signed(), writes.send(request, route));
+            return posted(request, route.signed(), writes.send(request, route));
           }
           RxDocumentServiceRequest sdkRequest = dispatcher.translate(request, toWriteRegion);
-          return settled(
-              request,
-              sdkRequest,
-              dispatcher.sign(request, sdkRequest).flatMap(signed -> process(request, signed)));
+          RxGatewayStoreModel gateway =
+              request.isBatchOfWrites() ? dispatcher.gatewayFor(sdkRequest) : null;
+          Mono<RxDocumentServiceRequest> signing = dispatcher.sign(request, sdkRequest);
+          return gateway == null
+              ? settled(
+                  request,
+                  sdkRequest,
+                  signing.flatMap(signed -> dispatcher.process(request, signed)))
+              : posted(
+                  request,
+                  sdkRequest,
+                  signing.flatMap(
+                      signed -> writes.send(request, writes.newRoute(request, signed, gateway))));
         });
   }
 
-  private Mono<Reply> process(Request request, RxDocumentServiceRequest signed) {
-    RxGatewayStoreModel gateway = request.isBatchOfWrites() ? dispatcher.gatewayFor(signed) : null;
-    return gateway == null
-        ? dispatcher.process(request, signed)
-        : writes.send(request, writes.newRoute(request, signed, gateway));
+  /** The session is kept after the deadline, which must not put a known outcome in doubt. */
+  private Mono<Reply> posted(Request write, RxDocumentServiceRequest sent, Mono<Reply> answer) {
+    return settled(write, sent, answer).flatMap(reply -> writes.keepSession(sent, reply));
   }
 
   private Mono<Reply> settled(Request request, RxDocumentServiceRequest sent, Mono<Reply> answer) {

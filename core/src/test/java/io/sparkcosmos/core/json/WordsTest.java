@@ -1,4 +1,4 @@
-package io.sparkcosmos.catalog.codec;
+package io.sparkcosmos.core.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

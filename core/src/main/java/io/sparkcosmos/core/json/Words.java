@@ -1,11 +1,11 @@
-package io.sparkcosmos.catalog.codec;
+package io.sparkcosmos.core.json;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Looks through text eight bytes at a time, for the end of what JSON holds as it is. */
-final class Words {
+public final class Words {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
@@ -16,7 +16,7 @@ final class Words {
   /**
    * The first byte that is a quote, a backslash, a control character or not ASCII, or {@code end}.
    */
-  static int endOfPlain(byte[] bytes, int start, int end) {
+  public static int endOfPlain(byte[] bytes, int start, int end) {
     int at = start;
     for (; at < end && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
       long stops = stops((long) WORDS.get(bytes, at));
