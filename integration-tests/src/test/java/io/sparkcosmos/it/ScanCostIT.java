@@ -32,7 +32,7 @@ class ScanCostIT extends ScanTest {
   }
 
   @Test
-  void pagesOfSmallResultsGrowUnlessAnOptionBoundsThem() {
+  void pagesGrowUnlessAnOptionBoundsThem() {
     container("t", V2, 1, numbered(17_500));
     assertThat(rows(read(SCHEMA).selectExpr("sum(n)"))).containsExactly("153116250");
     assertThat(queries())

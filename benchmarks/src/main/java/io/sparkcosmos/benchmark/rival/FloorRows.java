@@ -31,9 +31,11 @@ final class FloorRows implements Iterator<InternalRow> {
   /** Up to here a projection saves more than it costs. */
   private static final int FEW_COLUMNS = 5;
 
+  /** As large as the product's pages grow. */
+  private static final String PAGE_SIZE = "10000";
+
   private final BareHttp http;
   private final String range;
-  private final String pageSize;
   private final Reader reader;
   private final ByteArrayOutputStream query = new ByteArrayOutputStream();
   private @Nullable String continuation = "";
@@ -42,7 +44,6 @@ final class FloorRows implements Iterator<InternalRow> {
   FloorRows(Place place, String range, StructType schema) {
     this.http = new BareHttp(place);
     this.range = range;
-    this.pageSize = Integer.toString((schema.size() > FEW_COLUMNS ? 1 : 10) * Rival.PAGE_SIZE);
     this.reader = reader(schema);
     String selected =
         schema.size() > FEW_COLUMNS ? "*" : "c." + String.join(", c.", schema.fieldNames());
@@ -78,7 +79,7 @@ final class FloorRows implements Iterator<InternalRow> {
                 "x-ms-documentdb-isquery",
                 "true",
                 "x-ms-max-item-count",
-                pageSize,
+                PAGE_SIZE,
                 "x-ms-continuation",
                 from,
                 BareHttp.RANGE_ID,

@@ -17,7 +17,6 @@ public enum Rival {
   /** Bare HTTP and streaming JSON, with no retry, no check and no sign-in but by key. */
   FLOOR;
 
-  static final int PAGE_SIZE = 1000;
   static final String OPTION = "rival";
 
   public Dataset<Row> read(SparkSession spark, Place place, StructType schema) {

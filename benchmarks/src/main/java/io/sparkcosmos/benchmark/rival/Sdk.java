@@ -23,6 +23,7 @@ import org.apache.spark.sql.types.StructType;
 final class Sdk {
   static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
+  private static final int PAGE_SIZE = 1000;
   private static final int PAGES_AHEAD = 2;
   private static final Map<String, CosmosAsyncClient> CLIENTS = new ConcurrentHashMap<>();
 
@@ -60,7 +61,7 @@ final class Sdk {
     Iterator<FeedResponse<ObjectNode>> pages =
         container(place)
             .queryItems(text, options, ObjectNode.class)
-            .byPage(Rival.PAGE_SIZE)
+            .byPage(PAGE_SIZE)
             .toIterable(PAGES_AHEAD)
             .iterator();
     Function<JsonNode, Object> reader = Trees.reader(schema);

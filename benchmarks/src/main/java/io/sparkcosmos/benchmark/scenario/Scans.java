@@ -19,15 +19,16 @@ final class Scans {
   private Scans() {}
 
   static Result wide(Bench bench) {
-    return compare(bench, 1.2, Orders.SCHEMA.fieldNames());
+    return compare(bench, 600_000, 1.2, Orders.SCHEMA.fieldNames());
   }
 
   static Result narrow(Bench bench) {
-    return compare(bench, 3, "customer", "status", "total");
+    // More rows, or the cost of planning a statement would be a third of the product's.
+    return compare(bench, 1_200_000, 3, "customer", "status", "total");
   }
 
-  private static Result compare(Bench bench, double aim, String... columns) {
-    long rows = bench.size().of(600_000);
+  private static Result compare(Bench bench, long fullRows, double aim, String... columns) {
+    long rows = bench.size().of(fullRows);
     Orders.load(bench, "orders", PARTITIONS, rows);
     Place place = bench.place("orders");
     SparkSession spark = bench.spark();

@@ -29,7 +29,6 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
 
   private static final int GROWTH = 4;
   private static final int LARGEST_GROWN_PAGE = 10_000;
-  private static final long GROWN_PAGE_BYTES = 2 << 20;
 
   private final ContainerClient client;
   private final Query query;
@@ -58,7 +57,9 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
     return this;
   }
 
-  /** Lets a long read of small results ask for more of them at a time, and so less often. */
+  /**
+   * Lets a long read ask for more at a time, and so less often. The service stops a page at 4 MB.
+   */
   public QueryCursor growingPages(boolean allowed) {
     growsPages = allowed;
     return this;
@@ -104,7 +105,9 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
         Iterator<JsonNode> results =
             page.unparsed() != null ? page.unparsed() : page.items().iterator();
         if (results.hasNext() && ++pagesWithResults > PAGES_BEFORE_READING_AHEAD) {
-          grow(page);
+          if (growsPages && pageSize < LARGEST_GROWN_PAGE) {
+            pageSize = Math.min(LARGEST_GROWN_PAGE, pageSize * GROWTH);
+          }
           ahead = readsAhead && !unread.isEmpty() ? send(map) : null;
         }
         return results;
@@ -114,13 +117,6 @@ public final class QueryCursor implements Iterator<JsonNode>, AutoCloseable {
           map = Ranges.refreshed(client, map);
         }
       }
-    }
-  }
-
-  /** A partition's last page is short, and says nothing of how large a full one would be. */
-  private void grow(Page page) {
-    if (growsPages && page.continuation() != null && page.bytes() * GROWTH <= GROWN_PAGE_BYTES) {
-      pageSize = Math.max(pageSize, Math.min(LARGEST_GROWN_PAGE, pageSize * GROWTH));
     }
   }
 

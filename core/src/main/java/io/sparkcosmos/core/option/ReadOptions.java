@@ -55,7 +55,7 @@ public final class ReadOptions {
           "read.maxItemCount",
           OptionType.POSITIVE,
           "1000",
-          "The most documents in one page. If it is not set, a long scan of small results grows its pages to 10,000.");
+          "The most documents in one page. If it is not set, a long scan grows its pages to 10,000.");
 
   public static final Option<Partitioning> PARTITIONING =
       Option.of(
