@@ -11,9 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lookups cost at the emulator, and when they are chosen. */
 class LookupCostIT extends ScanTest {
-  /** Set {@code -Dlookup.keys=2700000} for the full size. */
-  private static final int KEYS = Integer.getInteger("lookup.keys", 27_000);
-
+  private static final int KEYS = 27_000;
   private static final int PARTITIONS = 128;
 
   private void load(int partitions, int documents, IntFunction<String> key) {
@@ -35,7 +33,6 @@ class LookupCostIT extends ScanTest {
     sql("CREATE TEMP VIEW wanted AS SELECT concat('k', id) pk FROM range(" + KEYS + ")");
     assertThat(rows("SELECT count(v.id) FROM wanted k JOIN v ON v.pk = k.pk"))
         .containsExactly(String.valueOf(KEYS));
-    System.out.println(KEYS + " keys took " + queries().size() + " query requests");
     assertThat(queries().size()).isLessThanOrEqualTo(KEYS / 1000 + PARTITIONS);
     assertThat(requests(RequestKind.QUERY_PLAN)).isEmpty();
     assertThat(documentsSent()).isEqualTo(KEYS);

@@ -47,6 +47,11 @@ public final class Contest {
     return costs;
   }
 
+  /** All that this process has used so far. */
+  public static double cpuSeconds() {
+    return PROCESS.getProcessCpuTime() / 1e9;
+  }
+
   public static void requireSame(Map<?, ?> outcomes) {
     if (outcomes.values().stream().distinct().count() != 1) {
       throw new IllegalStateException("The results differ: " + outcomes);

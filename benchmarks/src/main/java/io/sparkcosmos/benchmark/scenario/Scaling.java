@@ -55,13 +55,17 @@ final class Scaling {
   private static void measure(Map<String, Spread> figures, String name, int runs, Runnable work) {
     work.run();
     List<Double> seconds = new ArrayList<>();
+    List<Double> cpu = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
+      double used = Contest.cpuSeconds();
       long start = System.nanoTime();
       work.run();
       seconds.add((System.nanoTime() - start) / 1e9);
+      cpu.add(Contest.cpuSeconds() - used);
     }
     Spread time = Spread.of(seconds);
-    figures.put(name + ": s", time);
+    figures.put(name + ": elapsed s", time);
+    figures.put(name + ": CPU s", Spread.of(cpu));
     figures.put(name + ": peak heap, MB", Spread.of(LiveHeap.peakMegabytes(work, time.median())));
   }
 }
